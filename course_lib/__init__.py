@@ -1,0 +1,45 @@
+"""The library under the classification metrics course. Importing it loads numpy alone."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from course_lib.metrics.binary import Confusion, confusion
+from course_lib.metrics.calibration import brier, reliability
+from course_lib.metrics.intervals import wilson
+from course_lib.metrics.multiclass import multiclass
+from course_lib.metrics.resampling import bootstrap
+from course_lib.metrics.table import table
+from course_lib.metrics.thresholds import sweep
+
+if TYPE_CHECKING:
+    from course_lib.views.general import explore
+
+__all__ = [
+    "Confusion",
+    "bootstrap",
+    "brier",
+    "confusion",
+    "explore",
+    "multiclass",
+    "reliability",
+    "sweep",
+    "table",
+    "wilson",
+]
+
+_LOADED_ON_FIRST_USE = {
+    "explore": "course_lib.views.general",
+    "record": "course_lib.records",
+    "load_record": "course_lib.records",
+    "read_scores": "course_lib.records",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LOADED_ON_FIRST_USE:
+        raise AttributeError(f"module 'course_lib' has no attribute {name!r}")
+    return getattr(import_module(_LOADED_ON_FIRST_USE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,29 @@
+"""The course's data sets. Each docstring says whether its data is invented, simulated or real."""
+
+from course_lib.examples.real import breast_cancer, caravan, caravan_models
+from course_lib.examples.simulated import (
+    QUEUES,
+    crossing_models,
+    four_queues,
+    inbox,
+    many_tests,
+    sea,
+    ten_scores,
+    two_bells,
+    variants,
+)
+
+__all__ = [
+    "QUEUES",
+    "breast_cancer",
+    "caravan",
+    "caravan_models",
+    "crossing_models",
+    "four_queues",
+    "inbox",
+    "many_tests",
+    "sea",
+    "ten_scores",
+    "two_bells",
+    "variants",
+]

@@ -1,0 +1,65 @@
+"""Real data, bundled here or with scikit-learn. docs/data.md has the credits and licences."""
+
+import gzip
+from pathlib import Path
+
+import numpy as np
+
+from course_lib.metrics.inputs import Array, Flags
+
+
+def caravan() -> tuple[Array, Flags]:
+    """Real: 85 features of 5,822 customers, and whether each holds caravan insurance.
+
+    From the CoIL Challenge 2000, by Peter van der Putten and Maarten van Someren (CC BY 4.0).
+    """
+    path = Path(__file__).parent / "data" / "caravan.csv.gz"
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        cells = np.loadtxt(file, dtype=str, delimiter=",", skiprows=1)
+    return cells[:, :-1].astype(int), cells[:, -1] == "Yes"
+
+
+def caravan_models() -> tuple[Flags, dict[str, Array]]:
+    """Real: who holds caravan insurance, and three models' probabilities that they do.
+
+    Each customer is scored by a model trained on other folds. Customers with identical features
+    share a fold, so no model is tested on a row that it has seen.
+    """
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+    from sklearn.naive_bayes import BernoulliNB
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    features, holder = caravan()
+    distinct, group = np.unique(features, axis=0, return_inverse=True)
+    folds = PredefinedSplit(np.random.default_rng(0).permutation(len(distinct))[group.ravel()] % 5)
+    models = {
+        "logistic": LogisticRegression(C=0.01, solver="newton-cholesky", tol=1e-8),
+        "naive Bayes": BernoulliNB(),
+        "rebalanced": LogisticRegression(
+            C=0.01, solver="newton-cholesky", tol=1e-8, class_weight="balanced"
+        ),
+    }
+    return holder, {
+        name: cross_val_predict(
+            make_pipeline(StandardScaler(), model),
+            features,
+            holder,
+            cv=folds,
+            method="predict_proba",
+        )[:, 1]
+        for name, model in models.items()
+    }
+
+
+def breast_cancer() -> tuple[Flags, Array]:
+    """Real: whether each of 569 breast lumps was malignant, and the mean radius of its nuclei.
+
+    From the Wisconsin Diagnostic Breast Cancer set, by William Wolberg, Olvi Mangasarian and
+    Nick Street (CC BY 4.0), as bundled with scikit-learn.
+    """
+    from sklearn.datasets import load_breast_cancer
+
+    features, target = load_breast_cancer(return_X_y=True)
+    return target == 0, features[:, 0]  # scikit-learn codes malignant as 0

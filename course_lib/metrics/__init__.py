@@ -1,0 +1,1 @@
+"""The arithmetic of the course, in numpy and the standard library. Start at binary.py."""
