@@ -1,0 +1,131 @@
+"""What every exercise has in common, and the two steps that mark it.
+
+    verdict = exercise.judge(exercise.observe(namespace))
+
+`check` takes both steps in the notebook. A grader sends `exercise.probe` to the student's kernel,
+calls `observe.observe(probe, globals())` there, and judges the result in its own process.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from course_lib.practice.observe import observe, restored
+from course_lib.practice.values import filled, is_blank, misfit, shape_of
+
+Status = Literal[
+    "right",
+    "wrong",
+    "ready",  # present and of the right form: all that `Exercise.form` will say
+    "unanswered",  # still the `...` that the notebook came with
+    "missing",  # nothing has that name
+    "malformed",  # such as text where a number belongs
+    "error",  # the learner's function raised, or the observation cannot be read
+]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong answer that we expect, and what a tutor would say to it."""
+
+    name: str  # a few words for a teacher's summary, such as "recall for precision"
+    answer: Any  # what a learner who makes it hands in: a value, or a function
+    message: str  # {got} is the learner's value, and `backticks` mark code
+    lesson: int | None = None  # the lesson that cures it, if not the exercise's own
+    when: Callable[[Any], object] | None = None  # for `Open` exercises only
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The mark for one answer. `message` may quote the learner, so escape it: see feedback.py."""
+
+    exercise: str
+    status: Status
+    message: str
+    points: int  # all or nothing, as in nbgrader
+    possible: int
+    lesson: int  # the lesson to go back to
+    mistake: str = ""  # the name of the mistake, if it was recognised
+    detail: str = ""  # lines to show as code, such as the call that failed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise:
+    """One answer to find and mark. Use a kind from kinds.py, or functions.Function.
+
+    Exercises are ordinary values, so they can be built at run time from a student's own case.
+    """
+
+    name: str  # of the learner's variable or function: unique in the course, and never changed
+    lesson: int
+    right: Any
+    why: str = ""  # said after a right answer
+    mistakes: tuple[Mistake, ...] = ()
+    otherwise: str = ""  # said after a wrong answer that we did not expect
+    hints: tuple[str, ...] = ()  # up to three, from a nudge to nearly the answer
+    points: int = 1
+    sealed: bool = False  # `check` reports only the form, never right or wrong
+
+    @property
+    def probe(self) -> dict[str, Any]:
+        """What `observe` needs to know, as JSON. It holds no right answer."""
+        return {"name": self.name}
+
+    def observe(self, namespace: Mapping[str, Any]) -> dict[str, Any]:
+        """The learner's answer as plain values."""
+        return observe(self.probe, namespace)
+
+    def form(self, observation: object) -> Verdict:
+        """Whether the answer is there and has the right form ("ready"). It earns no points."""
+        return self._mark(observation, lambda _: self._verdict("ready", "It has the right form."))
+
+    def judge(self, observation: object) -> Verdict:
+        """Points and a diagnosis. Anything that `observe` could not have returned is an "error"."""
+        return self._mark(observation, self._compare)
+
+    def _mark(self, observation: Any, then: Callable[[Any], Verdict]) -> Verdict:
+        try:
+            if observation.get("missing"):
+                return self._verdict(
+                    "missing",
+                    f"Nothing is called `{self.name}`. Run the code cell that holds your answer, "
+                    "and see that it ends without an error and that the name is spelt this way.",
+                )
+            answer = self._read(observation)
+            return answer if isinstance(answer, Verdict) else then(answer)
+        # The observation comes from a kernel that ran a student's code, so it may be anything.
+        except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError, RuntimeError):
+            return self._verdict("error", f"The answer `{self.name}` could not be read.")
+
+    def _read(self, observation: Any) -> Any:
+        """The answer, or a Verdict if it is blank or has the wrong form."""
+        value = restored(observation["value"])
+        if is_blank(value):
+            return self._verdict("unanswered", "Put your answer in place of the `...`.")
+        value = self._tidied(value)
+        fault = self._misfit(value)
+        return self._verdict("malformed", fault) if fault else value
+
+    def _tidied(self, value: Any) -> Any:
+        return value
+
+    def _misfit(self, value: Any) -> str:
+        return misfit(value, shape_of(self.right), self.name)
+
+    def _compare(self, answer: Any) -> Verdict:
+        raise NotImplementedError
+
+    def _verdict(
+        self, status: Status, message: str, mistake: str = "", detail: str = ""
+    ) -> Verdict:
+        points = self.points if status == "right" else 0
+        return Verdict(
+            self.name, status, message.strip(), points, self.points, self.lesson, mistake, detail
+        )
+
+    def _named(
+        self, mistake: Mistake, facts: Mapping[str, Any], opening: str = "", detail: str = ""
+    ) -> Verdict:
+        message = f"{opening} {filled(mistake.message, facts)}"
+        verdict = self._verdict("wrong", message, mistake.name, detail)
+        return replace(verdict, lesson=mistake.lesson or self.lesson)

@@ -1,0 +1,214 @@
+"""Exercises whose answer is a value: numbers, a choice, a selection, or an example to build."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import permutations
+from types import SimpleNamespace
+from typing import Any
+
+from course_lib.practice.exercise import Exercise, Verdict
+from course_lib.practice.values import agrees, filled, quoted, written
+
+
+def slip(got: float, right: float) -> tuple[str, str]:
+    """The name and message of a slip that can happen in any sum, or two empty strings."""
+    if isinstance(right, float) and 0 < right <= 1:
+        if agrees(got / 100, right):
+            return "a percentage for a share", (
+                f"{written(got)} looks like a percentage. The course writes shares from 0 to 1, "
+                "so divide by 100."
+            )
+        if got > 1 and agrees(got, 1 / right):
+            return "a fraction upside down", (
+                f"{written(got)} is above 1, which a share cannot be. The fraction is upside "
+                "down: the part goes on top, and the whole underneath."
+            )
+        if agrees(got, 1 - right):
+            return "the other share", (
+                f"{written(got)} is what is left over: one minus the share that was asked for."
+            )
+    if isinstance(right, float) and abs(got - right) <= 0.025 * abs(right):
+        return "", (
+            f"{written(got)} is close. If you rounded on the way, let Python do the sum, "
+            "or keep three digits. If you did not, recount: one of the numbers is a little out."
+        )
+    return "", ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Exercise):
+    """One number. An int `right` must be met exactly; a float may be rounded sensibly."""
+
+    tolerance: float | None = None  # how far off is still right, in place of the rule above
+    # The counts in the story, such as {"the alarms": 30}. They let us read an unexpected share
+    # back to the learner as the fraction that they must have taken.
+    counts: Mapping[str, int] = field(default_factory=dict)
+
+    def _compare(self, answer: float) -> Verdict:
+        facts = {"got": answer}
+        if agrees(answer, self.right, self.tolerance):
+            return self._verdict("right", filled(self.why, facts))
+        for mistake in self.mistakes:
+            if agrees(answer, mistake.answer, self.tolerance):
+                return self._named(mistake, facts)
+        name, message = slip(answer, self.right)
+        if name:
+            return self._verdict("wrong", message, name)
+        for mistake in self.mistakes:
+            if 0 < self.right <= 1 < answer and agrees(answer / 100, mistake.answer):
+                aside = f"Shares run from 0 to 1, so I read {written(answer)} as a percentage."
+                return self._named(mistake, {"got": answer / 100}, opening=aside)
+        opening = self._read_back(answer) or message or self._plain_reading(answer)
+        return self._verdict("wrong", f"{opening} {filled(self.otherwise, facts)}")
+
+    def _read_back(self, answer: float) -> str:
+        for (top, part), (bottom, whole) in permutations(self.counts.items(), 2):
+            if whole and agrees(answer, part / whole):
+                return f"{written(answer)} looks like {part:,} / {whole:,}: {top} over {bottom}."
+        for what, count in self.counts.items():
+            if answer == count:
+                return f"{count:,} is the number of {what.removeprefix('the ')}."
+        return ""
+
+    def _plain_reading(self, answer: float) -> str:
+        if math.isnan(answer):
+            return "You gave nan, which means 0 out of 0, but this one has a value."
+        if isinstance(self.right, float) and 0 < self.right < 1 and not 0 <= answer <= 1:
+            return f"You gave {written(answer)}, but this one has to lie between 0 and 1."
+        if isinstance(self.right, int) and answer % 1:
+            return f"You gave {written(answer)}, but this one is a whole number."
+        return f"You gave {written(answer)}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(Exercise):
+    """A dict of numbers. A mistake lists only the keys that give it away."""
+
+    tolerance: float | None = None
+
+    def _tidied(self, value: Any) -> Any:
+        return _with_keys_as_in(self.right, value)
+
+    def _compare(self, answer: dict[str, float]) -> Verdict:
+        facts = {**answer, "got": answer, "total": sum(answer.values())}
+        off = [
+            key for key in self.right if not agrees(answer[key], self.right[key], self.tolerance)
+        ]
+        if not off:
+            return self._verdict("right", filled(self.why, facts))
+        for mistake in self.mistakes:
+            if agrees(answer, mistake.answer, self.tolerance):
+                return self._named(mistake, facts)
+        good = [f"`{key}`" for key in self.right if key not in off]
+        opening = f"You have {_and(good)} right. " if good else ""
+        name, message = slip(answer[off[0]], self.right[off[0]])
+        again = _and([f"`{key}` (you gave {written(answer[key])})" for key in off])
+        advice = message if name else filled(self.otherwise, facts)
+        return self._verdict("wrong", f"{opening}Look again at {again}. {advice}", name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Exercise):
+    """One word or letter. The options are `right` and each mistake's `answer`."""
+
+    @property
+    def options(self) -> list[str]:
+        return sorted([self.right, *(mistake.answer for mistake in self.mistakes)])
+
+    def _tidied(self, value: Any) -> Any:
+        return _as_in(
+            self.options, value[0] if isinstance(value, list) and len(value) == 1 else value
+        )
+
+    def _misfit(self, value: Any) -> str:
+        if value in self.options:
+            return ""
+        options = _and([quoted(option) for option in self.options], "or")
+        return f"`{self.name}` is {quoted(value)}. Choose {options}, with the quotation marks."
+
+    def _compare(self, answer: str) -> Verdict:
+        if answer == self.right:
+            return self._verdict("right", self.why)
+        return self._named(next(m for m in self.mistakes if m.answer == answer), {"got": answer})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection(Exercise):
+    """A list of words or letters, in any order.
+
+    Each option has a mistake: leaving it out if it is in `right`, and choosing it if it is not.
+    """
+
+    @property
+    def options(self) -> list[str]:
+        return sorted(mistake.answer for mistake in self.mistakes)
+
+    def _tidied(self, value: Any) -> Any:
+        if isinstance(value, str):
+            value = value.split(",")
+        return [_as_in(self.options, item) for item in value] if isinstance(value, list) else value
+
+    def _misfit(self, value: Any) -> str:
+        if isinstance(value, list) and all(item in self.options for item in value):
+            return ""
+        options = _and([quoted(option) for option in self.options])
+        return f"`{self.name}` is {quoted(value)}. It needs to be a list, chosen from {options}."
+
+    def _compare(self, answer: list[str]) -> Verdict:
+        extra, lacking = set(answer) - set(self.right), set(self.right) - set(answer)
+        if not extra and not lacking:
+            return self._verdict("right", self.why)
+        mistake = next(m for m in self.mistakes if m.answer in (extra or lacking))
+        found = f"You have {len(self.right) - len(lacking)} of the {len(self.right)}"
+        found += f", and {len(extra)} too many." if extra else "."
+        return self._named(mistake, {}, opening=found)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Open(Exercise):
+    """Many answers are right, as with a counter-example, or a threshold between two scores.
+
+    `right` is one of them, and sets the form. `measure` turns an answer into a dict of facts, or
+    raises ValueError to say why it cannot. Each mistake's `when` gets the facts as attributes,
+    and messages quote them by {name}. An answer is right when no mistake applies, so the last
+    mistake must catch everything else that is wrong.
+    """
+
+    measure: Callable[[Any], Mapping[str, Any]]
+
+    def _tidied(self, value: Any) -> Any:
+        return _with_keys_as_in(self.right, value)
+
+    def _misfit(self, value: Any) -> str:
+        if fault := super()._misfit(value):
+            return fault
+        try:
+            self.measure(value)
+        except ValueError as error:
+            return str(error)
+        return ""
+
+    def _compare(self, answer: Any) -> Verdict:
+        facts = {"got": answer, **self.measure(answer)}
+        for mistake in self.mistakes:
+            if mistake.when and mistake.when(SimpleNamespace(**facts)):
+                return self._named(mistake, facts)
+        return self._verdict("right", filled(self.why, facts))
+
+
+def _as_in(options: list[str], value: Any) -> Any:
+    """The option that `value` spells, whatever its capitals, spaces or brackets."""
+    if not isinstance(value, str):
+        return value
+    return {o.casefold(): o for o in options}.get(value.strip(" ().").casefold(), value)
+
+
+def _with_keys_as_in(right: Any, value: Any) -> Any:
+    if isinstance(right, dict) and isinstance(value, dict):
+        return {_as_in(list(right), key): item for key, item in value.items()}
+    return value
+
+
+def _and(words: list[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,0 +1,1 @@
+"""What each notebook in solutions/ asks, its right answers, and the mistakes we recognise."""

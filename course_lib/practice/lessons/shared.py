@@ -1,0 +1,36 @@
+"""What several lessons' declarations use: trial inputs, and a short way to write a quiz."""
+
+import random
+from typing import Any
+
+from course_lib.practice.exercise import Mistake
+from course_lib.practice.kinds import Choice
+
+# TP, FP, FN and TN. The small ones leave a row or a column empty, to bring out 0/0.
+CELLS = [
+    (0, 0, 0, 0), (0, 0, 0, 9), (0, 0, 4, 6), (0, 3, 0, 7), (0, 2, 3, 6), (9, 0, 0, 0),
+    (1, 3, 1, 2), (3, 1, 2, 4), (6, 2, 9, 3), (5, 0, 3, 12), (7, 4, 0, 9), (8, 5, 2, 0),
+    (18, 12, 6, 164), (45, 5, 55, 895), (2, 98, 1, 9_899), (130, 870, 20, 48_980),
+]  # fmt: skip
+
+
+def scored(count: int = 24) -> list[tuple[list[bool], list[int]]]:
+    """Short lists of truth and scores, each with both classes. Many hold tied scores."""
+    rng = random.Random(1)  # whose random() is promised to be the same in every Python
+    cases = [([True, False], [5, 5]), ([False, True, False], [2, 5, 7])]
+    while len(cases) < count:
+        actual = [rng.random() < 0.4 for _ in range(4 + len(cases) // 3)]
+        if any(actual) and not all(actual):
+            cases.append((actual, [1 + int(7 * rng.random()) + 2 * real for real in actual]))
+    return cases
+
+
+def quiz(name: str, lesson: int, sealed: bool = False, **options: Any) -> Choice:
+    """A lettered question. The right option is its explanation; the others are (name, message)."""
+    (right,) = (letter for letter, said in options.items() if isinstance(said, str))
+    mistakes = tuple(
+        Mistake(said[0], letter, said[1]) for letter, said in options.items() if letter != right
+    )
+    return Choice(
+        name=name, lesson=lesson, right=right, why=options[right], mistakes=mistakes, sealed=sealed
+    )

@@ -1,0 +1,143 @@
+"""Step one of marking: find the learner's answer, try it, and report it as plain values.
+
+This is all that has to run beside the learner's code, and it never sees a right answer.
+"""
+
+import io
+import linecache
+import math
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, fields, is_dataclass
+from decimal import Decimal
+from numbers import Integral, Real
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+MOST_ITEMS = 1_000
+MOST_CHARACTERS = 500
+DEEPEST = 4
+LIBRARIES = {"course_lib.metrics": "course_lib", "sklearn": "scikit-learn"}
+
+
+def observe(probe: Mapping[str, Any], namespace: Mapping[str, Any]) -> dict[str, Any]:
+    """Look at the answer that an exercise's `probe` names. Both probe and result are strict JSON.
+
+    The result is one of:
+
+    - `{"missing": True}`;
+    - `{"value": ...}`;
+    - `{"calls": [...], "borrowed": "scikit-learn" or ""}`, for a function. Each call holds
+      `printed`, and either `value` or `error` (its `type`, `text`, `line` and `source`).
+
+    An interrupt is not caught, so that an endless loop can be stopped.
+    """
+    if probe["name"] not in namespace:
+        return {"missing": True}
+    answer = namespace[probe["name"]]
+    if "calls" not in probe or not callable(answer):
+        return {"value": plain(answer)}
+
+    borrowed: set[str] = set()
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        if event == "call":
+            module = str(frame.f_globals.get("__name__"))
+            borrowed.update(name for start, name in LIBRARIES.items() if module.startswith(start))
+
+    previous = sys.getprofile()
+    sys.setprofile(watch if probe["by_hand"] else previous)
+    try:
+        calls = [_call(answer, arguments, namespace) for arguments in probe["calls"]]
+    finally:
+        sys.setprofile(previous)
+    return {"calls": calls, "borrowed": " and ".join(sorted(borrowed))}
+
+
+def as_arguments(values: list[Any]) -> list[Any]:
+    """Lists become new arrays, so that a function which alters its input spoils nothing."""
+    return [np.array(value) if isinstance(value, list) else value for value in values]
+
+
+def _call(function: Callable[..., Any], values: list[Any], namespace: object) -> dict[str, Any]:
+    printed = io.StringIO()
+    result: dict[str, Any]
+    # numpy warns about 0/0 on stderr, and nbgrader fails any cell that writes there.
+    with redirect_stdout(printed), redirect_stderr(io.StringIO()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            result = {"value": plain(function(*as_arguments(values)))}
+        except (Exception, SystemExit) as error:
+            result = {"error": _located(error, namespace)}
+    return {**result, "printed": printed.getvalue()[:MOST_CHARACTERS]}
+
+
+def _located(error: BaseException, namespace: object) -> dict[str, Any]:
+    """The exception, and the last line of the learner's own code that it passed through."""
+    line, source = 0, ""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is namespace:
+            line, source = number, linecache.getline(frame.f_code.co_filename, number).strip()
+    text = str(error)[:MOST_CHARACTERS]
+    return {"type": type(error).__name__, "text": text, "line": line, "source": source}
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """Any answer as strict JSON. What JSON cannot hold becomes `{"$": a word for it}`."""
+    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
+        value = value.item()
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return value[:MOST_CHARACTERS]
+    if value is ...:
+        return {"$": "..."}
+    if isinstance(value, Real | Decimal):
+        if isinstance(value, Integral) and abs(int(value)) < 2**53:
+            return int(value)
+        try:
+            number = float(value)
+        except OverflowError:
+            return {"$": "huge number"}
+        return number if math.isfinite(number) else {"$": str(number)}
+    kind = type(value).__name__
+    if depth < DEEPEST and not isinstance(value, type):
+        if is_dataclass(value):
+            value = {field.name: getattr(value, field.name) for field in fields(value)}
+        column = isinstance(value, list | tuple | set | frozenset | range | np.ndarray)
+        if (column or kind == "Series" or isinstance(value, Mapping)) and len(value) <= MOST_ITEMS:
+            if isinstance(value, Mapping):
+                return {str(key): plain(item, depth + 1) for key, item in value.items()}
+            return [plain(item, depth + 1) for item in value]
+        if column:
+            kind = f"very long {kind}"
+    return {"$": kind}
+
+
+@dataclass(frozen=True, repr=False)
+class Other:
+    """Stands for an answer that is no kind of plain value, such as a function."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"
+
+
+def restored(value: Any) -> Any:
+    """Undo `plain`, as far as it can be undone."""
+    if isinstance(value, list):
+        return [restored(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if list(value) != ["$"]:
+        return {key: restored(item) for key, item in value.items()}
+    word = str(value["$"])
+    if word in ("nan", "inf", "-inf"):
+        return float(word)
+    return ... if word == "..." else Other(word)
