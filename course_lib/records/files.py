@@ -1,0 +1,163 @@
+"""Open a text file or a workbook, and find the table that has the columns asked for."""
+
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path
+
+MAX_BYTES = 2_000_000_000
+MAX_ROWS = 20_000_000
+MAX_CELLS = 100_000_000  # of a sheet, empty ones included: each is held in memory
+HEADER_WITHIN = 100  # rows from the top
+
+SEPARATORS = ",;\t|"
+WINDOWS_PAGES = (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 874, 932, 936, 949, 950)
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", *(f"cp{n}" for n in WINDOWS_PAGES)]
+ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One way to read a file as rows: a sheet, or the text split at one separator."""
+
+    name: str  # of the sheet, or the separator
+    top: list[Row]  # where the header is sought
+    rows: Iterator[Row]  # all of them, from the first
+
+    def header_row(self, columns: Sequence[str]) -> int | None:
+        wanted = set(map(plain, columns))
+        return next((i for i, row in enumerate(self.top) if wanted <= set(map(plain, row))), None)
+
+
+def plain(text: str) -> str:
+    """Text without the differences that nobody means: case, spacing, how an accent is stored."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).strip("\ufeff\u200b\0")
+
+
+def find_table(
+    path: Path, columns: Sequence[str], label: str, sheet: str | None
+) -> tuple[Grid, int]:
+    """The grid whose header names all of `columns`, and the index of that header."""
+    with path.open("rb") as file:
+        within_limit(path.stat().st_size, MAX_BYTES, "bytes")
+        data = file.read()
+    is_workbook = data.startswith((ZIP, OLD_OFFICE))
+    if sheet is not None and not is_workbook:
+        raise ValueError("this is a text file, so it has no sheets. Leave the sheet out.")
+    grids = sheets(data, sheet) if is_workbook else splits(data, [*columns, label])
+    found = [(grid, index) for grid in grids if (index := grid.header_row(columns)) is not None]
+    if not found:
+        raise ValueError(no_such_column(grids, columns))
+    if is_workbook and len(found) > 1:
+        names = ", ".join(repr(grid.name) for grid, _ in found)
+        raise ValueError(
+            f"the sheets {names} all have these columns. Choose one with --sheet (sheet=)."
+        )
+    return found[0]
+
+
+def within_limit(size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise ValueError(
+            f"it has {size:,} {unit}, and the limit is {limit:,}. "
+            "Save the two columns alone, or a random sample of the rows."
+        )
+
+
+def splits(data: bytes, words: Sequence[str]) -> list[Grid]:
+    from charset_normalizer import from_bytes
+
+    within_limit(max(data.count(b"\n"), data.count(b"\r")), MAX_ROWS, "lines")
+
+    # A table of numbers has too few words to tell code pages apart, but we know some of them.
+    def words_spelt(encoding: str) -> int:
+        start = plain(data[:100_000].decode(encoding, "ignore"))
+        return sum(plain(word) in start for word in words)
+
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    encoding = max((reading.encoding for reading in readings), key=words_spelt, default=None)
+    if encoding is None:
+        raise ValueError("this is neither text nor a workbook. Save it as CSV or xlsx.")
+    csv.field_size_limit(MAX_BYTES)  # a neighbouring column may hold whole documents
+
+    def rows(separator: str, strict: bool) -> Iterator[Row]:
+        codec = "utf_8_sig" if encoding == "utf_8" else encoding
+        text = io.TextIOWrapper(io.BytesIO(data), codec, newline="")
+        return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
+
+    # The header is sought leniently, since a wrong separator trips over every quotation mark.
+    # The cases are then read strictly, or an unclosed one would swallow rows without a word.
+    return [
+        Grid(mark, list(islice(rows(mark, False), HEADER_WITHIN)), rows(mark, True))
+        for mark in SEPARATORS
+    ]
+
+
+def sheets(data: bytes, wanted: str | None) -> list[Grid]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if data.startswith(ZIP):
+            check_unpacked_size(zipfile.ZipFile(io.BytesIO(data)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [n for n in book.sheet_names if wanted is None or plain(n) == plain(wanted)]
+        cells = {n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in names}
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        raise ValueError(
+            f"this does not open as a workbook ({error}). Save it again as CSV or xlsx."
+        ) from None
+    if not names:
+        raise ValueError(f"there is no sheet {wanted!r}. Choose from {quoted(book.sheet_names)}.")
+    return [
+        Grid(name, list(as_text(rows[:HEADER_WITHIN])), as_text(rows))
+        for name, rows in cells.items()
+    ]
+
+
+def as_text(rows: Iterable[Sequence[object]]) -> Iterator[Row]:
+    """A workbook holds 7 as 7.0, which is not what its owner sees."""
+    for row in rows:
+        yield [str(cell).removesuffix(".0") if type(cell) is float else str(cell) for cell in row]
+
+
+def check_unpacked_size(archive: zipfile.ZipFile) -> None:
+    parts = archive.infolist()
+    within_limit(sum(part.file_size for part in parts), MAX_BYTES, "bytes when unpacked")
+    for part in parts:
+        if not part.filename.startswith("xl/worksheets/"):
+            continue
+        # One stray value in a far corner makes a small file into a vast sheet.
+        with archive.open(part) as xml:
+            corner = re.search(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', xml.read(4096))
+        if corner:
+            width = sum((letter - 64) * 26**i for i, letter in enumerate(corner[1][::-1]))
+            name = f"cells up to {corner[1].decode()}{corner[2].decode()}"
+            within_limit(width * int(corner[2]), MAX_CELLS, name)
+
+
+def no_such_column(grids: list[Grid], columns: Sequence[str]) -> str:
+    wanted = set(map(plain, columns))
+    rows = [[cell.strip() for cell in row if cell.strip()] for grid in grids for row in grid.top]
+    if not any(rows):
+        return "the file is empty. Export it again."
+    header = max(rows, key=lambda row: (len(wanted & set(map(plain, row))), len(row)))
+    names = {plain(name): name for name in header}
+    missing = next(name for name in columns if plain(name) not in names)
+    close = get_close_matches(plain(missing), names, n=1)
+    cure = f"Did you mean {names[close[0]]!r}?" if close else "Name one, or add a header row."
+    return f"there is no column {missing!r}. The header seems to be {quoted(header)}. {cure}"
+
+
+def quoted(texts: Sequence[str]) -> str:
+    """Cells as a message shows them: on one line, and not too many or too long."""
+    shown = [repr(text if len(text) <= 40 else text[:40] + "...") for text in texts[:20]]
+    return ", ".join(shown) + (f" and {len(texts) - 20} more" if len(texts) > 20 else "")
