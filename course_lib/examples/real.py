@@ -41,16 +41,12 @@ def caravan_models() -> tuple[Flags, dict[str, Array]]:
             C=0.01, solver="newton-cholesky", tol=1e-8, class_weight="balanced"
         ),
     }
-    return holder, {
-        name: cross_val_predict(
-            make_pipeline(StandardScaler(), model),
-            features,
-            holder,
-            cv=folds,
-            method="predict_proba",
-        )[:, 1]
-        for name, model in models.items()
-    }
+    scores = {}
+    for name, model in models.items():
+        scaled = make_pipeline(StandardScaler(), model)
+        both = cross_val_predict(scaled, features, holder, cv=folds, method="predict_proba")
+        scores[name] = both[:, 1]
+    return holder, scores
 
 
 def breast_cancer() -> tuple[Flags, Array]:

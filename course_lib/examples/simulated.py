@@ -64,17 +64,19 @@ def crossing_models() -> tuple[Flags, Array, Array]:
     return real, steady, rng.normal(size=len(real)) + lift * real
 
 
-def four_queues(takeover_share: float = 0.01, takeover_slip: float = 0.55) -> tuple[Array, Array]:
-    """Simulated: the right queue for 40,000 tickets, and the queue that a router chose.
+def four_queues() -> tuple[Array, Array]:
+    """Simulated: the right queue for 40,000 tickets, and the queue that a router chose."""
+    right, chosen = routed(takeover_share=0.01, takeover_slip=0.55)
+    return np.array(QUEUES)[right], np.array(QUEUES)[chosen]
 
-    A ticket that slips lands in the next queue, and takeover wraps round to how-do-I.
-    """
+
+def routed(takeover_share: float, takeover_slip: float) -> tuple[Array, Array]:
+    """The queues by number. A ticket that slips lands in the next; the last wraps to the first."""
     rng = np.random.default_rng(5)
     shares = [0.87 - takeover_share, 0.11, 0.02, takeover_share]
     queue = rng.choice(len(QUEUES), size=40_000, p=shares)
     slips = rng.random(len(queue)) < np.array([0.04, 0.55, 0.55, takeover_slip])[queue]
-    names = np.array(QUEUES)
-    return names[queue], names[(queue + slips) % len(QUEUES)]
+    return queue, (queue + slips) % len(QUEUES)
 
 
 def variants(pipeline: str = "A") -> tuple[Flags, Array]:

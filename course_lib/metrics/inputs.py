@@ -95,7 +95,7 @@ def positive_label(labels: Sequence[Any], positive: object) -> object:
             f"Found the labels {listed(labels)}. Which one is positive, the class you are "
             "trying to detect? Name it with positive=."
         )
-    if np.ndim(positive):
+    if isinstance(positive, list | tuple | set | np.ndarray):
         raise ValueError(f"positive is {positive!r}. Pass one label of {listed(labels)}.")
     # A batch may hold negatives alone, but a near miss is a slip of the keyboard.
     near_miss = str(positive).strip().casefold() == str(labels[0]).strip().casefold()

@@ -1,0 +1,1 @@
+"""Figures and explorers. Python draws and computes; one small player moves the parts."""

@@ -1,0 +1,153 @@
+"""A panel with axes. Matplotlib draws the axes once; lines and marks go on top, in data units."""
+
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from xml.etree.ElementTree import Element, fromstring
+
+import numpy as np
+from matplotlib import style
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullLocator
+
+from course_lib.views.live import live
+from course_lib.views.palette import INK, MUTED, PAPER, RULE
+from course_lib.views.panel import Panel, visible
+
+DASHED, DOTTED = "6 4", "1 4"
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float = 0
+    high: float = 1
+    ticks: Sequence[float] | None = None
+    text: str = "{:,.10g}"
+    log: bool = False
+
+    def along(self, value: Any) -> Any:
+        """How far along the axis a value lies, from 0 to 1."""
+        scale: Any = np.log if self.log else np.float64
+        return (scale(value) - scale(self.low)) / (scale(self.high) - scale(self.low))
+
+    def marks(self) -> tuple[list[float], list[str]]:
+        """Round ticks, and fewer of them where their labels are long."""
+        for most in (5, 3, 2, 1):
+            auto = MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]).tick_values(self.low, self.high)
+            ticks = [
+                round(t, 12 - math.floor(math.log10(self.high - self.low))) + 0.0
+                for t in (auto if self.ticks is None else self.ticks)
+                if -1e-9 <= self.along(t) <= 1 + 1e-9
+            ]
+            labels = [self.text.format(t) for t in ticks]
+            if sum(map(len, labels)) <= 32:
+                break
+        return ticks, labels
+
+
+class Chart(Panel):
+    """With no `y`, the chart is a number line with room above it."""
+
+    def __init__(self, title: Any, alt: str, x: Axis, y: Axis | None = None, **panel: Any) -> None:
+        super().__init__(title, alt, **panel)
+        self.x_axis, self.y_axis = x, y or Axis("", ticks=())
+        self.size = 15 if panel.get("wide") else 12  # a wide panel shrinks more on a phone
+        widest = max(map(len, self.y_axis.marks()[1]), default=0)
+        self.left, self.right = 32 + 6.5 * widest if y else 18, self.width - 18
+        self.top, self.bottom = 46, self.height - 3.4 * self.size
+        self._keys_end = 8.0
+        self.root.append(self._axes())
+        width, height = self.right - self.left, self.bottom - self.top + 4
+        area = {"x": self.left, "y": self.top - 2, "width": width, "height": height}
+        self.plot = self.add("svg", None, viewBox=" ".join(map(str, area.values())), **area)
+
+    def _axes(self) -> Element:
+        colours = dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], MUTED)
+        look = {"svg.fonttype": "none", "font.size": self.size, "axes.labelcolor": INK, **colours}
+        with style.context(["default", look]):
+            figure = Figure(figsize=(self.width / 72, self.height / 72), frameon=False)
+            across, up = self.right - self.left, self.bottom - self.top
+            corner = self.left / self.width, 1 - self.bottom / self.height
+            axes = figure.add_axes((*corner, across / self.width, up / self.height))
+            for name, axis in [("x", self.x_axis), ("y", self.y_axis)]:
+                axes.set(**{f"{name}scale": "log" if axis.log else "linear"})
+                getattr(axes, f"{name}axis").set_ticks(*axis.marks())
+                getattr(axes, f"{name}axis").set_minor_locator(NullLocator())
+                axes.set(**{f"{name}lim": (axis.low, axis.high), f"{name}label": axis.label})
+            axes.yaxis.set_label_coords((20 - self.left) / across, 0.5)
+            axes.spines[["top", "right", "left"]].set_visible(False)
+            axes.patch.set_visible(False)
+            axes.tick_params(length=0, pad=5)
+            axes.grid(color=RULE)
+            svg = io.StringIO()
+            figure.savefig(svg, format="svg")
+        return _plain(fromstring(svg.getvalue()).findall("{*}g")[0])
+
+    def x(self, value: Any) -> Any:
+        """Where a value falls across the panel. One beyond the axis stays at its end."""
+        across = self.right - self.left
+        return live(lambda v: self.left + across * _clipped(self.x_axis.along(v)), value)
+
+    def y(self, value: Any) -> Any:
+        up = self.bottom - self.top
+        return live(lambda v: self.bottom - up * _clipped(self.y_axis.along(v)), value)
+
+    def path(self, xs: Any, ys: Any) -> str:
+        """SVG path data through the points, leaving out any that are undefined."""
+        x = self.left + (self.right - self.left) * self.x_axis.along(np.asarray(xs, float))
+        y = self.bottom - (self.bottom - self.top) * self.y_axis.along(np.asarray(ys, float))
+        known = np.isfinite(x + y)
+        points = [f"{a:.1f},{b:.1f}" for a, b in zip(x[known], y[known], strict=True)]
+        distinct = [p for p, before in zip(points, ["", *points], strict=False) if p != before]
+        return "M" + " ".join(distinct) if distinct else ""
+
+    def line(self, xs: Any, ys: Any, colour: str, label: str = "", dash: str | None = None) -> None:
+        pen = {"stroke": colour, "stroke_dasharray": dash, "stroke_width": 2.2, "fill": "none"}
+        pen |= {"stroke_linejoin": "round", "stroke_linecap": "round"}
+        self.add("path", self.plot, d=live(self.path, xs, ys), **pen)
+        if label:
+            self.add("path", None, d=f"M{self._keys_end:.0f},31h20", **pen)
+            self.text(self._keys_end + 25, 35, label, size=12, fill=colour)
+            self._keys_end += 37 + 5.8 * len(label)
+
+    def area(self, xs: Any, ys: Any, fill: str, inside: Element | None = None) -> None:
+        """Fill between a line and the bottom of the chart."""
+        floor = self.y_axis.low
+        outline = live(lambda x, y: self.path([x[0], *x, x[-1]], [floor, *y, floor]), xs, ys)
+        self.add("path", self.plot if inside is None else inside, d=outline, fill=fill)
+
+    def upright(self, x: Any, colour: str = INK, dash: str | None = None, **rest: Any) -> None:
+        d = live(lambda at: f"M{at:.1f},{self.top}V{self.bottom:.0f}", self.x(x))
+        self.add("path", d=d, stroke=colour, stroke_width=2, stroke_dasharray=dash, **rest)
+
+    def dot(self, x: Any, y: Any, colour: str = INK, radius: float = 5.5) -> None:
+        """A point, hidden while it is undefined or off the chart."""
+        on_chart = live(lambda v: -1e-9 <= self.y_axis.along(v) <= 1 + 1e-9, y)
+        place = {"cx": self.x(x), "cy": self.y(y), "display": visible(on_chart)}
+        self.add("circle", None, r=radius, fill=colour, stroke=PAPER, stroke_width=1.5, **place)
+
+    def label(self, x: Any, y: Any, text: Any, colour: str = INK, **rest: Any) -> None:
+        self.text(self.x(x), self.y(y), text, size=self.size, fill=colour, halo=True, **rest)
+
+    def note(self, text: Any, **rest: Any) -> None:
+        """A line under the title, for a chart that has no key there."""
+        self.text(8, 35, text, size=12, fill=MUTED, **rest)
+
+
+def _clipped(along: float) -> float:
+    return 0.0 if math.isnan(along) else min(1.0, max(0.0, float(along)))
+
+
+def _plain(drawing: Element) -> Element:
+    """Matplotlib's SVG without ids, and with styles as attributes that the theme can select."""
+    for element in drawing.iter():
+        element.tag, element.tail = element.tag.rpartition("}")[2], None
+        element.text = element.text if element.tag == "text" else None
+        rules = [rule.split(":") for rule in element.attrib.pop("style", "").split(";") if rule]
+        element.attrib |= {name.strip(): value.strip() for name, value in rules}
+        for unwanted in ("id", "clip-path", "font-family"):
+            element.attrib.pop(unwanted, None)
+    return drawing

@@ -1,0 +1,102 @@
+"""Panels made from a confusion matrix, which may be live: the four cells, and metrics as bars."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from course_lib.metrics.binary import Confusion
+from course_lib.metrics.table import shown
+from course_lib.views.live import live, part
+from course_lib.views.palette import CELL, INK, MUTED, PRECISION, RECALL, RULE, TINT
+from course_lib.views.panel import Panel
+
+NICKNAMES = {"tp": "caught", "fn": "missed", "fp": "false alarms", "tn": "left alone"}
+
+# Each metric's colour, and its numerator and denominator.
+FRACTIONS: dict[str, tuple[str, Callable[[Confusion], tuple[int, int]]]] = {
+    "accuracy": (MUTED, lambda c: (c.tp + c.tn, c.total)),
+    "precision": (PRECISION, lambda c: (c.tp, c.flagged)),
+    "recall": (RECALL, lambda c: (c.tp, c.positives)),
+    "specificity": (MUTED, lambda c: (c.tn, c.negatives)),
+    "FPR": (MUTED, lambda c: (c.fp, c.negatives)),
+    "F1": (MUTED, lambda c: (2 * c.tp, 2 * c.tp + c.fp + c.fn)),
+}
+
+
+def in_words(c: Confusion) -> str:
+    return (
+        f"TP {c.tp:,}, FP {c.fp:,}, FN {c.fn:,}, TN {c.tn:,}. "
+        f"Precision {shown(c.precision)}, recall {shown(c.recall)}."
+    )
+
+
+def matrix(
+    counts: Any,
+    *,
+    title: str = "The four cells",
+    rows: tuple[str, str] = ("positive", "negative"),
+    columns: tuple[str, str] = ("flagged", "not flagged"),
+    marked: Sequence[str] = (),
+    **layout: Any,
+) -> Panel:
+    """The confusion matrix. `marked` rings the total behind "precision", "recall" or both."""
+    alt = "A confusion matrix, with the truth in rows and the decision in columns."
+    alt += "".join(f" A ring marks the cells that {metric} divides by." for metric in marked)
+    panel = Panel(title, alt, **layout)
+    left, top, width, height = 78, 50, 126, 76 if marked else 92
+    for i, name in enumerate(columns):
+        panel.text(left + (i + 0.5) * width, top - 8, name, anchor="middle")
+    for i, name in enumerate(rows):
+        panel.text(left - 8, top + (i + 0.5) * height - 3, "really", anchor="end")
+        panel.text(left - 8, top + (i + 0.5) * height + 12, name, anchor="end")
+    for i, (cell, nickname) in enumerate(NICKNAMES.items()):
+        x, y = left + (i % 2 + 0.5) * width, top + (i // 2 + 0.5) * height
+        panel.box(x - width / 2 + 3, y - height / 2 + 3, width - 6, height - 6, TINT[cell], rx=5)
+        panel.text(x, y - 12, f"{cell.upper()}: {nickname}", anchor="middle", fill=CELL[cell])
+        number = live(shown, part(counts, cell))
+        panel.text(x, y + 18, number, size=22, anchor="middle", bold=True, data_name=cell)
+    for line, metric in enumerate(marked):
+        colour = FRACTIONS[metric][0]
+        across, down, dash = (2, 1, "7 4") if metric == "recall" else (1, 2, None)
+        ring = {"stroke": colour, "stroke_width": 2.5, "stroke_dasharray": dash, "rx": 7}
+        panel.box(left, top, across * width, down * height, "none", **ring)
+        where = "row" if metric == "recall" else "column"
+        sum_ = live(lambda c, m: f"{m} = {_over(c, m)} = {shown(getattr(c, m))}", counts, metric)
+        y = 222 + 19 * line
+        panel.text(left - 8, y, f"{where}:", anchor="end", fill=colour)
+        panel.text(left, y, sum_, fill=colour, bold=True)
+    return panel
+
+
+def bars(
+    title: str, alt: str, rows: Sequence[tuple[str, Any, Any, Any, str]], **layout: Any
+) -> Panel:
+    """One bar a row. A row is a name, a detail, a value in words, a length to 1, and a colour."""
+    panel = Panel(title, alt, **layout)
+    pitch = min(62, (panel.height - 32) / len(rows))
+    thick = min(16, pitch / 4)
+    for i, (name, detail, value, length, colour) in enumerate(rows):
+        y = 46 + i * pitch
+        label = panel.text(8, y, None)
+        panel.add("tspan", label, text=name, font_weight="bold")
+        panel.add("tspan", label, text=detail, dx=8, fill=MUTED, font_size=12)
+        panel.text(326, y, value, anchor="end", bold=True, fill=INK, data_name=name)
+        panel.box(8, y + 6, 318, thick, RULE, rx=3)
+        width = live(lambda v: 0 if math.isnan(v) else 318.0 * min(1, v), length)
+        panel.box(8, y + 6, width, thick, colour, rx=3)
+    return panel
+
+
+def meter(counts: Any, name: str) -> tuple[str, Any, Any, Any, str]:
+    """A row of `bars` for one metric, with the counts that it divides."""
+    value = part(counts, name.lower())
+    return name, live(_over, counts, name), live(shown, value), value, FRACTIONS[name][0]
+
+
+def meters(counts: Any, names: Sequence[str] = tuple(FRACTIONS), **layout: Any) -> Panel:
+    alt = f"Bars from 0 to 1 for {', '.join(names)}."
+    return bars("The metrics", alt, [meter(counts, name) for name in names], **layout)
+
+
+def _over(c: Confusion, metric: str) -> str:
+    return "{:,} / {:,}".format(*FRACTIONS[metric][1](c))

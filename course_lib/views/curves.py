@@ -1,0 +1,80 @@
+"""Charts with a point for every threshold: ROC, precision-recall, and both against the threshold."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from course_lib.metrics.binary import Confusion
+from course_lib.metrics.table import shown
+from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
+from course_lib.views.curve import Curve
+from course_lib.views.live import live, part
+from course_lib.views.palette import MUTED, PRECISION, RECALL, TINT, TP
+
+FPR_AXIS = Axis("FPR: share of negatives flagged")
+RECALL_AXIS = Axis("recall")
+
+
+def series(counts: Sequence[Confusion], metric: str) -> list[float]:
+    return [getattr(c, metric) for c in counts]
+
+
+def along(curve: Curve) -> list[Confusion]:
+    return [curve.at(threshold) for threshold in curve.thresholds]
+
+
+def roc(curve: Any, counts: Any = None, **layout: Any) -> Chart:
+    """The ROC curve, with a dot at `counts`."""
+    title = live(lambda c: f"ROC curve: AUC {shown(c.roc_auc)}", curve)
+    alt = "Recall against FPR at every threshold, above a diagonal that marks chance."
+    chart = Chart(title, alt, FPR_AXIS, RECALL_AXIS, **layout)
+    points = live(along, curve)
+    # Cases with no score tie for last place, so the curve still ends at the corner.
+    fpr = live(lambda p: [*series(p, "fpr"), 1], points)
+    recall = live(lambda p: [*series(p, "recall"), 1], points)
+    chart.area(fpr, recall, TINT["tp"])
+    chart.line(fpr, recall, TP, "the model")
+    chart.line([0, 1], [0, 1], MUTED, "chance", DOTTED)
+    if counts is not None:
+        chart.dot(part(counts, "fpr"), part(counts, "recall"))
+    return chart
+
+
+def staircase(curve: Curve) -> tuple[Any, Any]:
+    """The PR curve as steps, whose area is the average precision."""
+    points = [c for c in along(curve) if c.flagged] or [curve.at(math.inf)]
+    recall, precision = series(points, "recall"), series(points, "precision")
+    return np.repeat([0, *recall], 2)[1:-1], np.repeat(precision, 2)
+
+
+def precision_recall(curve: Any, counts: Any = None, **layout: Any) -> Chart:
+    title = live(lambda c: f"PR curve: AP {shown(c.average_precision)}", curve)
+    alt = "Precision against recall at every threshold, above a level line that marks chance."
+    chart = Chart(title, alt, RECALL_AXIS, Axis("precision"), **layout)
+    stairs = live(staircase, curve)
+    chart.area(part(stairs, 0), part(stairs, 1), TINT["tp"])
+    chart.line(part(stairs, 0), part(stairs, 1), TP, "the model")
+    chance = live(lambda c: [c.at(math.inf).prevalence] * 2, curve)
+    chart.line([0, 1], chance, MUTED, "chance", DOTTED)
+    if counts is not None:
+        chart.dot(part(counts, "recall"), part(counts, "precision"))
+    return chart
+
+
+def trade_off(
+    curve: Curve, axis: Axis, threshold: Any = None, counts: Any = None, **layout: Any
+) -> Chart:
+    """Precision and recall against the threshold. Between two scores nothing changes."""
+    alt = "As the threshold rises, recall only falls, while precision mostly rises."
+    chart = Chart(layout.pop("title", "One dial, two numbers"), alt, axis, Axis("share"), **layout)
+    ends = np.clip([*curve.thresholds, axis.low], axis.low, axis.high)
+    for metric, colour, dash in [("precision", PRECISION, None), ("recall", RECALL, DASHED)]:
+        values = np.repeat(series(along(curve), metric), 2)
+        chart.line(np.repeat(ends, 2)[1:-1], values, colour, metric, dash)
+    if threshold is not None:
+        chart.upright(threshold)
+        chart.dot(threshold, part(counts, "precision"), PRECISION)
+        chart.dot(threshold, part(counts, "recall"), RECALL)
+    return chart

@@ -1,0 +1,48 @@
+"""Work out what a picture shows at every position of its controls, for the player to play."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from course_lib.views.live import Control, Live
+from course_lib.views.panel import Binding, written
+from course_lib.views.picture import Picture
+
+
+def describe(picture: Picture, controls: Sequence[Control], readout: Live) -> dict[str, Any]:
+    """All that the player needs, as plain JSON values.
+
+    A track holds the changes that follow one set of controls. Each change is an element (counted
+    among those marked `data-live`), an attribute, and a value for every combination of stops.
+    """
+    readout_line = Element("p")  # the player adds this line after the panels
+    elements = [e for panel in picture.panels for e in panel.root.iter() if "data-live" in e.attrib]
+    number = {element: i for i, element in enumerate([*elements, readout_line])}
+    bindings = [binding for panel in picture.panels for binding in panel.bindings]
+    tracks = defaultdict(list)
+    for binding in [*bindings, Binding(readout_line, "text", readout)]:
+        tracks[binding.value.controls].append(binding)
+
+    stops = {control.name: control.stops for control in controls}
+
+    def changes(names: tuple[str, ...]) -> list[Any]:
+        combinations = product(*(stops[name] for name in names))
+        settings = [dict(zip(names, values, strict=True)) for values in combinations]
+        columns = [(b, [written(b.value.at(s)) for s in settings]) for b in tracks[names]]
+        return [
+            [number[b.element], b.attribute, values]
+            for b, values in columns
+            if len(set(values)) > 1 or b.element is readout_line  # the rest is already drawn
+        ]
+
+    return {
+        "html": picture.html({control.name: control.start for control in controls}),
+        "controls": [
+            {"kind": c.kind, "name": c.name, "label": c.label, "stops": list(map(c.text, c.stops))}
+            for c in controls
+        ],
+        "start": {control.name: control.stops.index(control.start) for control in controls},
+        "tracks": [{"on": list(names), "changes": changes(names)} for names in tracks],
+    }

@@ -1,0 +1,106 @@
+// Plays the frames that Python computed (see frames.py). It knows no metric and draws nothing.
+
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+// Each kind of control returns its element, and a function that shows it at a stop.
+const KINDS = {
+  slider({ name, label, stops }, move) {
+    const input = make("input", { type: "range", name, min: 0, max: stops.length - 1, step: 1 });
+    const value = make("span", { className: "cl-value", ariaHidden: "true" });
+    input.oninput = () => move(input.valueAsNumber);
+    const element = make("label", { className: "cl-slider" }, make("span", {}, label), input, value);
+    return [element, (stop) => {
+      input.value = stop;
+      input.setAttribute("aria-valuetext", stops[stop]);
+      value.textContent = stops[stop];
+    }];
+  },
+  switch({ name, label }, move) {
+    const input = make("input", { type: "checkbox", name });
+    input.setAttribute("role", "switch");
+    input.onchange = () => move(Number(input.checked));
+    const element = make("label", { className: "cl-switch" }, input, label);
+    return [element, (stop) => { input.checked = stop === 1; }];
+  },
+  tabs({ label, stops }, move) {
+    const tabs = stops.map((text, i) => make("button", { type: "button", onclick: () => move(i) }, text));
+    const element = make("div", { className: "cl-tabs" }, ...tabs);
+    element.setAttribute("role", "tablist");
+    element.setAttribute("aria-label", label);
+    element.onkeydown = (event) => {
+      const step = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[event.key];
+      if (!step) return;
+      const next = (tabs.indexOf(event.target) + step) % tabs.length;
+      move(next);
+      tabs[next].focus();
+    };
+    return [element, (stop) => tabs.forEach((tab, i) => {
+      tab.setAttribute("role", "tab");
+      tab.setAttribute("aria-selected", i === stop);
+      tab.tabIndex = i === stop ? 0 : -1;
+    })];
+  },
+};
+
+// Builds an explorer in `host`, and returns a function that shows it at a position.
+export function mount(host, spec, onMove = () => {}) {
+  host.innerHTML = spec.html;
+  const view = host.firstElementChild;
+  const bar = make("div", { className: "cl-controls" });
+  const readout = make("p", { className: "cl-readout" });
+  readout.setAttribute("aria-live", "polite");
+  view.querySelector(".cl-panels").before(bar);
+  view.append(readout);
+  // Arrow keys and the space bar belong to the control, not to the notebook or slides around it.
+  bar.dataset.lmSuppressShortcuts = "true";
+
+  const parts = [...view.querySelectorAll("[data-live]"), readout];
+  const sizes = Object.fromEntries(spec.controls.map((c) => [c.name, c.stops.length]));
+  let position = {};
+  const controls = spec.controls.map((control) => {
+    const [element, showStop] = KINDS[control.kind](control, (stop) => {
+      show({ ...position, [control.name]: stop });
+      onMove(position);
+    });
+    bar.append(element);
+    return [control.name, showStop];
+  });
+
+  function show(next) {
+    for (const { on, changes } of spec.tracks) {
+      if (on.every((name) => next[name] === position[name])) continue;
+      const frame = on.reduce((index, name) => index * sizes[name] + next[name], 0);
+      for (const [part, attribute, values] of changes) {
+        if (attribute === "text") parts[part].textContent = values[frame];
+        else parts[part].setAttribute(attribute, values[frame]);
+      }
+    }
+    for (const [name, showStop] of controls) showStop(next[name]);
+    position = next;
+  }
+  show(spec.start);
+  return show;
+}
+
+export default {
+  render({ model, el }) {
+    let spec, show;
+    function update() {
+      if (spec !== model.get("spec")) {
+        spec = model.get("spec");
+        show = mount(el, spec, (position) => {
+          model.set("position", position);
+          model.save_changes();
+        });
+      }
+      show(model.get("position"));
+    }
+    model.on("change:spec", update);
+    model.on("change:position", update);
+    update();
+  },
+};
