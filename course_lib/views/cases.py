@@ -11,14 +11,15 @@ from course_lib.views.live import live, part
 from course_lib.views.palette import CELL, INK, MUTED, PAPER, RULE
 
 LANES = (("tp", "fn"), ("fp", "tn"))  # each true class: its cell when flagged, and when not
+FLOORS = (0.58, 0)  # how far up the chart the histogram of each class stands
 NAMES = ("really positive", "really negative")
 
 
-def _cut(chart: Chart, threshold: Any) -> None:
-    """The threshold's line, with an arrow to the flagged side."""
-    chart.upright(threshold)
-    arrow = live(lambda x: f"M{x:.1f},{chart.top - 7}l9,4.5l-9,4.5z", chart.x(threshold))
-    chart.add("path", d=arrow, fill=INK, stroke=INK, stroke_width=2, stroke_linejoin="round")
+def _cut(chart: Chart, threshold: Any, bottom: float = 0, top: float = 1) -> None:
+    """The threshold's line, with a pennant that points to the flagged side."""
+    rest = f",{chart.y(bottom):.1f}V{chart.y(top) - 7:.1f}l9,4.5l-9,4.5"
+    outline = live(lambda x: f"M{x:.1f}{rest}", chart.x(threshold))
+    chart.add("path", d=outline, fill=INK, stroke=INK, stroke_width=2, stroke_linejoin="round")
 
 
 def stacked(scores: Sequence[float], gap: float) -> list[int]:
@@ -93,7 +94,7 @@ def distributions(
         tops = floor + 0.34 * np.repeat(bins, 2) / max(1, bins.max())
         return chart.path(xs, [floor, *tops, floor])
 
-    shapes = [live(outline, part(heights, lane), floor) for lane, floor in enumerate([0.5, 0])]
+    shapes = [live(outline, part(heights, lane), floor) for lane, floor in enumerate(FLOORS)]
     for shape, (flagged, _) in zip(shapes, LANES, strict=True):
         chart.add("path", d=shape, fill=CELL[flagged])
     unflagged = chart.add("svg", width=chart.x(threshold), height=chart.height)  # it crops
@@ -101,9 +102,10 @@ def distributions(
         chart.add(
             "path", unflagged, d=shape, fill=CELL[passed], stroke=CELL[passed], stroke_width=0.5
         )
-    chart.add("path", d=chart.path([edges[0], edges[-1]], [0.5, 0.5]), stroke=MUTED)
-    _cut(chart, threshold)
-    for name, (flagged, passed), y in zip(names, LANES, [0.89, 0.39], strict=True):
+    chart.add("path", d=chart.path([edges[0], edges[-1]], [FLOORS[0]] * 2), stroke=MUTED)
+    for name, (flagged, passed), floor in zip(names, LANES, FLOORS, strict=True):
+        _cut(chart, threshold, floor, floor + 0.33)
+        y = floor + 0.41
         chart.label((edges[0] + edges[-1]) / 2, y, name, anchor="middle")
         for cell, x, anchor in [(passed, edges[0], "start"), (flagged, edges[-1], "end")]:
             text = live(f"{cell.upper()} {{:,}}".format, part(counts, cell))

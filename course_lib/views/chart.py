@@ -56,7 +56,7 @@ class Chart(Panel):
         self.x_axis, self.y_axis = x, y or Axis("", ticks=())
         self.size = 15 if panel.get("wide") else 12  # a wide panel shrinks more on a phone
         widest = max(map(len, self.y_axis.marks()[1]), default=0)
-        self.left, self.right = 32 + 6.5 * widest if y else 18, self.width - 18
+        self.left, self.right = 32 + 7.2 * widest if y else 18, self.width - 18
         self.top, self.bottom = 46, self.height - 3.4 * self.size
         self._keys_end = 8.0
         self.root.append(self._axes())
@@ -106,7 +106,7 @@ class Chart(Panel):
 
     def line(self, xs: Any, ys: Any, colour: str, label: str = "", dash: str | None = None) -> None:
         pen = {"stroke": colour, "stroke_dasharray": dash, "stroke_width": 2.2, "fill": "none"}
-        pen |= {"stroke_linejoin": "round", "stroke_linecap": "round"}
+        pen |= {"stroke_linejoin": "round", "stroke_linecap": "round" if dash == DOTTED else None}
         self.add("path", self.plot, d=live(self.path, xs, ys), **pen)
         if label:
             self.add("path", None, d=f"M{self._keys_end:.0f},31h20", **pen)
@@ -119,9 +119,9 @@ class Chart(Panel):
         outline = live(lambda x, y: self.path([x[0], *x, x[-1]], [floor, *y, floor]), xs, ys)
         self.add("path", self.plot if inside is None else inside, d=outline, fill=fill)
 
-    def upright(self, x: Any, colour: str = INK, dash: str | None = None, **rest: Any) -> None:
+    def upright(self, x: Any) -> None:
         d = live(lambda at: f"M{at:.1f},{self.top}V{self.bottom:.0f}", self.x(x))
-        self.add("path", d=d, stroke=colour, stroke_width=2, stroke_dasharray=dash, **rest)
+        self.add("path", d=d, stroke=INK, stroke_width=2)
 
     def dot(self, x: Any, y: Any, colour: str = INK, radius: float = 5.5) -> None:
         """A point, hidden while it is undefined or off the chart."""
@@ -132,9 +132,9 @@ class Chart(Panel):
     def label(self, x: Any, y: Any, text: Any, colour: str = INK, **rest: Any) -> None:
         self.text(self.x(x), self.y(y), text, size=self.size, fill=colour, halo=True, **rest)
 
-    def note(self, text: Any, **rest: Any) -> None:
+    def note(self, text: Any) -> None:
         """A line under the title, for a chart that has no key there."""
-        self.text(8, 35, text, size=12, fill=MUTED, **rest)
+        self.text(8, 35, text, size=12, fill=MUTED)
 
 
 def _clipped(along: float) -> float:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from course_lib.metrics.binary import Confusion
 from course_lib.metrics.table import shown
 from course_lib.views.live import live, part
-from course_lib.views.palette import CELL, INK, MUTED, PRECISION, RECALL, RULE, TINT
+from course_lib.views.palette import CELL, MUTED, PRECISION, RECALL, RULE, TINT
 from course_lib.views.panel import Panel
 
 NICKNAMES = {"tp": "caught", "fn": "missed", "fp": "false alarms", "tn": "left alone"}
@@ -68,29 +69,43 @@ def matrix(
     return panel
 
 
-def bars(
-    title: str, alt: str, rows: Sequence[tuple[str, Any, Any, Any, str]], **layout: Any
-) -> Panel:
-    """One bar a row. A row is a name, a detail, a value in words, a length to 1, and a colour."""
+@dataclass(frozen=True)
+class Bar:
+    """One row of `bars`. All but the name may be live."""
+
+    name: str
+    value: Any  # in words
+    length: Any  # from 0 to 1; a longer bar is cut off
+    colour: Any
+    detail: Any = ""
+
+
+def bars(title: Any, alt: str, rows: Sequence[Bar], **layout: Any) -> Panel:
     panel = Panel(title, alt, **layout)
     pitch = min(62, (panel.height - 32) / len(rows))
     thick = min(16, pitch / 4)
-    for i, (name, detail, value, length, colour) in enumerate(rows):
+    for i, row in enumerate(rows):
         y = 46 + i * pitch
         label = panel.text(8, y, None)
-        panel.add("tspan", label, text=name, font_weight="bold")
-        panel.add("tspan", label, text=detail, dx=8, fill=MUTED, font_size=12)
-        panel.text(326, y, value, anchor="end", bold=True, fill=INK, data_name=name)
+        panel.add("tspan", label, text=row.name, font_weight="bold")
+        panel.add("tspan", label, text=row.detail, dx=8, fill=MUTED, font_size=12)
+        panel.text(326, y, row.value, anchor="end", bold=True, data_name=row.name)
         panel.box(8, y + 6, 318, thick, RULE, rx=3)
-        width = live(lambda v: 0 if math.isnan(v) else 318.0 * min(1, v), length)
-        panel.box(8, y + 6, width, thick, colour, rx=3)
+        width = live(lambda v: 0 if math.isnan(v) else 318.0 * min(1, v), row.length)
+        panel.box(8, y + 6, width, thick, row.colour, rx=3)
     return panel
 
 
-def meter(counts: Any, name: str) -> tuple[str, Any, Any, Any, str]:
-    """A row of `bars` for one metric, with the counts that it divides."""
+def meter(counts: Any, name: str, unknown: Any = False) -> Bar:
+    """A bar for one metric, with the counts that it divides, unless it is `unknown`."""
     value = part(counts, name.lower())
-    return name, live(_over, counts, name), live(shown, value), value, FRACTIONS[name][0]
+    return Bar(
+        name,
+        live(lambda v, hidden: "unknown" if hidden else shown(v), value, unknown),
+        live(lambda v, hidden: 0 if hidden else v, value, unknown),
+        FRACTIONS[name][0],
+        live(lambda c, hidden: "" if hidden else _over(c, name), counts, unknown),
+    )
 
 
 def meters(counts: Any, names: Sequence[str] = tuple(FRACTIONS), **layout: Any) -> Panel:

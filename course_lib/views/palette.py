@@ -18,7 +18,6 @@ PRECISION = colour("#7140b8", "#c4a3ff")
 RECALL = colour("#08785a", "#4fd6a7")
 SEA = colour("#dff0fa", "#12293b")
 DEEP = colour("#c3e0f3", "#0c1d2b")
-DECK = colour("#f8ecd7", "#352b1c")
 
 CELL = {
     "tp": colour("#0b63b6", "#6db7ff"),

@@ -1,0 +1,45 @@
+"""The lessons' own figures and explorers, one module to a lesson."""
+
+from course_lib.views.show.base_rates import discoveries, screening
+from course_lib.views.show.first_steps import smoke_alarm, ten_scores
+from course_lib.views.show.fishing import fishing_net, precision_dips, two_nets
+from course_lib.views.show.luck import optimism
+from course_lib.views.show.means import best_threshold, two_means
+from course_lib.views.show.prices import the_bill
+from course_lib.views.show.probabilities import distortion, reliability_diagrams
+from course_lib.views.show.queues import four_queues
+from course_lib.views.show.rankings import (
+    both_curves,
+    crossing_curves,
+    roc_and_pairs,
+    steps_and_slopes,
+    threshold_and_separation,
+)
+from course_lib.views.show.tickets import inbox, two_totals
+from course_lib.views.show.variants import same_counts, variant_filter
+
+__all__ = [
+    "best_threshold",
+    "both_curves",
+    "crossing_curves",
+    "discoveries",
+    "distortion",
+    "fishing_net",
+    "four_queues",
+    "inbox",
+    "optimism",
+    "precision_dips",
+    "reliability_diagrams",
+    "roc_and_pairs",
+    "same_counts",
+    "screening",
+    "smoke_alarm",
+    "steps_and_slopes",
+    "ten_scores",
+    "the_bill",
+    "threshold_and_separation",
+    "two_means",
+    "two_nets",
+    "two_totals",
+    "variant_filter",
+]

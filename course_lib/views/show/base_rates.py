@@ -1,0 +1,125 @@
+"""Lesson 09: a crowd under a screening test, and a batch of p-values under two rules."""
+
+from typing import Any
+
+import numpy as np
+
+from course_lib.metrics.binary import Confusion, confusion
+from course_lib.metrics.inputs import Array, Flags
+from course_lib.metrics.table import shown
+from course_lib.views import counts
+from course_lib.views.chart import DASHED, Axis, Chart
+from course_lib.views.explorer import Explorer
+from course_lib.views.live import live, part, slider
+from course_lib.views.palette import CELL, FP, MUTED, TP
+from course_lib.views.panel import Panel
+from course_lib.views.picture import Picture
+
+CROWD, PER_ROW, PITCH = 10_000, 160, 4.15
+
+
+def screening() -> Explorer:
+    shares = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5]
+    prevalence = slider("prevalence", "Prevalence", shares, 0.5, "{:.1%}".format)
+    specificity = slider("specificity", "Specificity", [0.8, 0.9, 0.95, 0.99, 0.999], 0.9)
+
+    def crowd(ill_share: float, cleared: float) -> Confusion:
+        ill = round(CROWD * ill_share)
+        tp, tn = round(0.9 * ill), round(cleared * (CROWD - ill))
+        return Confusion(tp=tp, fn=ill - tp, fp=CROWD - ill - tn, tn=tn)
+
+    cells = live(crowd, prevalence, specificity)
+    panels = [
+        _crowd(cells),
+        counts.meters(cells, ["recall", "specificity", "precision"], height=340),
+    ]
+    title = "The test stays the same. What a positive result means does not."
+    return Explorer(
+        Picture(title, panels, columns=3), [prevalence, specificity], live(counts.in_words, cells)
+    )
+
+
+def _crowd(cells: Any) -> Panel:
+    alt = "Ten thousand dots. Those who test positive come first, as large dots: the ill, then the healthy."
+    panel = Panel("", alt, wide=True, height=340)
+    groups = [
+        ("tp", "ill, tested positive", 3.9),
+        ("fp", "healthy, tested positive", 3.9),
+        ("fn", "ill, tested negative", 2.6),
+        ("tn", "healthy, tested negative", 1.5),
+    ]
+    first: Any = 0
+    for i, (cell, words, size) in enumerate(groups):
+        last = live(int.__add__, first, part(cells, cell))
+        pen = {"stroke": CELL[cell], "stroke_width": size, "stroke_linecap": "round"}
+        panel.add("path", d=live(_rows, first, last), stroke_dasharray=f"0 {PITCH}", **pen)
+        line = panel.text(
+            8 + 330 * (i % 2),
+            20 + 24 * (i // 2),
+            f"{cell.upper()}, {words}: ",
+            size=17,
+            fill=CELL[cell],
+        )
+        panel.add(
+            "tspan", line, text=live(shown, part(cells, cell)), font_weight="bold", data_name=cell
+        )
+        first = last
+    return panel
+
+
+def _rows(first: int, last: int) -> str:
+    """Lines that, drawn dotted, show the people numbered from `first` up to `last`."""
+    starts = sorted({first, *range(first - first % PER_ROW + PER_ROW, last, PER_ROW)})
+    return "".join(
+        f"M{10 + start % PER_ROW * PITCH:.2f},{66 + start // PER_ROW * PITCH:.2f}h{(end - start - 0.5) * PITCH:.1f}"
+        for start, end in zip(starts, [*starts[1:], last], strict=True)
+        if end > start
+    )
+
+
+def discoveries(effect: Flags, p_values: Array) -> Explorer:
+    from scipy.stats import false_discovery_control
+
+    levels = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3]
+    level = slider("level", "Level", levels, 0.05)
+    raw = live(lambda a: confusion(effect, p_values <= a), level)
+    adjusted = false_discovery_control(p_values)
+    controlled = live(lambda a: confusion(effect, adjusted <= a), level)
+
+    tests = len(p_values)
+    alt = "The p-values in rising order. A level line cuts off many; a sloping line cuts off few."
+    x = Axis("rank of the p-value, smallest first", 1, tests, [1, 10, 100, 1000], log=True)
+    y = Axis("p-value", 1e-7, 1, [1e-6, 1e-4, 0.01, 1], "{:g}", log=True)
+    chart = Chart("Where each rule stops", alt, x, y)
+    chart.line(np.arange(1, tests + 1), np.sort(p_values), MUTED, "p-values")
+    chart.line([1, tests], live(lambda a: [a, a], level), FP, "raw cut", DASHED)
+    chart.line([1, tests], live(lambda a: [a / tests, a], level), TP, "BH")
+    chart.dot(part(raw, "flagged"), level, FP)
+    chart.dot(
+        live(lambda c: max(1, c.flagged), controlled),
+        live(lambda c, a: max(1, c.flagged) * a / tests, controlled, level),
+        TP,
+    )
+
+    def tally(title: str, cells: Any, ink: str) -> Panel:
+        false = live(lambda c: 1 - c.precision, cells)
+        detail = live(lambda c: f"{c.fp:,} / {c.flagged:,}", cells)
+        rows = [
+            counts.Bar("false share", live(shown, false), false, ink, detail),
+            counts.meter(cells, "FPR"),
+            counts.meter(cells, "recall"),
+        ]
+        heading = live(lambda c: f"{title}: {c.flagged:,} discoveries", cells)
+        return counts.bars(heading, f"{title}: bars for the false share, FPR and recall.", rows)
+
+    readout = live(
+        lambda r, c: (
+            f"Raw cut: {r.fp:,} of {r.flagged:,} discoveries are false. "
+            f"Benjamini-Hochberg (BH): {c.fp:,} of {c.flagged:,}."
+        ),
+        raw,
+        controlled,
+    )
+    panels = [chart, tally("Raw cut", raw, FP), tally("BH", controlled, TP)]
+    title = "A raw cut holds FPR near the level. BH holds the false share near it."
+    return Explorer(Picture(title, panels, columns=3), [level], readout)

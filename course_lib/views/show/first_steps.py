@@ -1,0 +1,56 @@
+"""The start page and lesson 01: a handful of cases, each one a dot."""
+
+from operator import ge
+
+from course_lib.metrics.inputs import Array, Flags
+from course_lib.metrics.table import shown
+from course_lib.metrics.thresholds import sweep
+from course_lib.views import cases, counts
+from course_lib.views.chart import Axis
+from course_lib.views.explorer import Explorer
+from course_lib.views.live import live, slider
+from course_lib.views.picture import Picture
+
+
+def smoke_alarm() -> Explorer:
+    """Invented: four fires and six slices of burnt toast."""
+    fires, toast = [35, 60, 75, 90], [10, 20, 30, 45, 55, 65]
+    alarm = sweep([True] * len(fires) + [False] * len(toast), fires + toast)
+    cut = slider("threshold", "Ring at this much smoke", range(0, 101, 5), 50, exact=True)
+    picture = cases.dots(
+        [fires, toast],
+        cut,
+        ge,
+        Axis("smoke in the kitchen", 0, 100),
+        names=["fire", "burnt toast"],
+        mark=lambda cell: "!" if cell in ("tp", "fp") else "",
+        title="Ten smoky mornings. A filled dot with a ! rang the alarm.",
+        wide=True,
+        height=280,
+    )
+    readout = live(
+        lambda c: (
+            f"Fires missed: {c.fn} of {c.positives}. "
+            f"False alarms for toast: {c.fp} of {c.negatives}."
+        ),
+        live(alarm.at, cut),
+    )
+    return Explorer(
+        Picture("Can you set this smoke alarm to make no mistakes?", [picture]), [cut], readout
+    )
+
+
+def ten_scores(incident: Flags, score: Array) -> Explorer:
+    low, high = int(min(score)) - 2, int(max(score)) + 2
+    cut = slider("threshold", "Threshold", range(low, high + 1), 55, exact=True)
+    cells = live(sweep(incident, score).at, cut)
+    lanes = [sorted(score[incident].tolist()), sorted(score[~incident].tolist())]
+    axis = Axis("risk score", low, high)
+    panels = [
+        cases.dots(lanes, cut, ge, axis, ["incident", "fine"], wide=True, height=270),
+        counts.matrix(cells, rows=("an incident", "fine")),
+        counts.meters(cells),
+    ]
+    readout = live(lambda c: f"{counts.in_words(c)} Accuracy {shown(c.accuracy)}.", cells)
+    title = "Move the line, and one mistake turns into the other"
+    return Explorer(Picture(title, panels), [cut], readout)

@@ -1,0 +1,110 @@
+"""Lesson 11: reliability diagrams, and scores bent without changing their order."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from course_lib.metrics.calibration import brier, reliability
+from course_lib.metrics.inputs import Array, Flags
+from course_lib.metrics.thresholds import Sweep, sweep
+from course_lib.views import counts, curves
+from course_lib.views.chart import DOTTED, Axis, Chart
+from course_lib.views.curve import Curve
+from course_lib.views.explorer import Explorer
+from course_lib.views.live import live, part, slider, steps
+from course_lib.views.palette import FP, MUTED, TP
+from course_lib.views.picture import Picture
+
+PRICES = {"false_alarm": 1, "miss": 5}
+BREAK_EVEN = PRICES["false_alarm"] / sum(PRICES.values())
+
+
+def _diagram(name: str, real: Flags, chance: Any, top: float) -> Chart:
+    groups = live(lambda p: reliability(real, p, strategy="quantile"), chance)
+    title = live(lambda p: f"{name}: Brier score {brier(real, p):.3f}", chance)
+    alt = f"{name}: the share of holders in ten groups, against the probability they were given."
+    chart = Chart(
+        title, alt, Axis("probability given", 0, top), Axis("share who were holders", 0, top)
+    )
+    predicted, observed = part(groups, "predicted"), part(groups, "observed")
+    chart.line(predicted, observed, TP, "ten groups")
+    chart.line([0, top], [0, top], MUTED, "promises kept", DOTTED)
+    marks = live(
+        lambda x, y: "".join(chart.path([a], [b]) + "h0.1" for a, b in zip(x, y, strict=True)),
+        predicted,
+        observed,
+    )
+    chart.add("path", d=marks, stroke=TP, stroke_width=7, stroke_linecap="round")
+    return chart
+
+
+def reliability_diagrams(real: Flags, models: Mapping[str, Array], title: str) -> Picture:
+    """One diagram a model. Each has its own scale, which fits its highest group."""
+    panels = []
+    for name, chance in models.items():
+        groups = reliability(real, chance, strategy="quantile")
+        top = math.ceil(4 * max(groups.predicted.max(), groups.observed.max())) / 4
+        panels.append(_diagram(name, real, chance, top))
+    return Picture(title, panels)
+
+
+def bend(chance: Any, inflate: float, sharpen: float, pivot: float) -> Any:
+    """Stretch the odds away from those of `pivot`, then multiply them. The order is kept."""
+    usual = pivot / (1 - pivot)
+    odds = inflate * usual * (chance / (1 - chance) / usual) ** sharpen
+    return odds / (1 + odds)
+
+
+def distortion(real: Flags, chance: Array) -> Explorer:
+    inflate = slider("inflate", "Multiply the odds by", [0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 16, 30], 1)
+    sharpen = slider("sharpen", "Overconfidence", [0.25, *steps(0.5, 3, 0.5)], 1)
+    bent = live(bend, chance, inflate, sharpen, real.mean())
+    model = live(sweep, real, bent)
+    cells = live(Sweep.at, model, BREAK_EVEN)
+    template = Curve.of(sweep(real, chance))
+
+    def curve(scores: Array, judged: Sweep) -> Curve:
+        # The same customers mark the points each time, so any change would be the model's own.
+        stops = [math.inf, *np.sort(scores)[::-40].tolist()]
+        tp, fp = ([getattr(judged.at(t), cell) for t in stops] for cell in ("tp", "fp"))
+        return replace(template, thresholds=stops, tp=tp, fp=fp, roc_auc=judged.roc_auc)
+
+    def bill(judged: Sweep, threshold: float) -> float:
+        return judged.at(threshold).cost(**PRICES)
+
+    policies = {
+        "mail nobody": math.inf,
+        "mail from 1/6": BREAK_EVEN,
+        "cheapest in hindsight": live(lambda m: m.cheapest(**PRICES), model),
+    }
+    bills = {name: live(bill, model, threshold) for name, threshold in policies.items()}
+    rows = [
+        counts.Bar(
+            name,
+            live("{:,}".format, cost),
+            live(np.divide, cost, (~real).sum()),
+            FP if "1/6" in name else MUTED,
+        )
+        for name, cost in bills.items()
+    ]
+    panels = [
+        curves.roc(live(curve, bent, model), cells),
+        _diagram("Reliability", real, bent, 1),
+        counts.bars(
+            "The bill, with a miss at 5 : 1", "Bars for the bills of three policies.", rows
+        ),
+    ]
+    readout = live(
+        lambda m, p, c: (
+            f"AUC {m.roc_auc:.3f}, Brier score {brier(real, p):.3f}. "
+            f"Mailing from 1/6 costs {c.cost(**PRICES):,}. {counts.in_words(c)}"
+        ),
+        model,
+        bent,
+        cells,
+    )
+    title = "Bend the scores: the ROC curve stands still while the bill moves"
+    return Explorer(Picture(title, panels, columns=3), [inflate, sharpen], readout)

@@ -1,0 +1,158 @@
+"""Lesson 06: ROC and precision-recall curves, from ten cases to two bell curves."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from course_lib.metrics.inputs import Array, Flags
+from course_lib.metrics.thresholds import Sweep, sweep
+from course_lib.views import cases, counts, curves
+from course_lib.views.chart import DASHED, Axis, Chart
+from course_lib.views.curve import Curve
+from course_lib.views.explorer import Explorer
+from course_lib.views.live import live, slider, steps, tabs
+from course_lib.views.palette import FN, FP, INK, MUTED, TINT, TP
+from course_lib.views.panel import Panel
+from course_lib.views.picture import Picture
+
+
+def roc_and_pairs(real: Flags, score: Array) -> Picture:
+    model = sweep(real, score)
+    chart = curves.roc(Curve.of(model))
+    for threshold, x, y in zip(model.thresholds[1:], model.fpr[1:], model.recall[1:], strict=True):
+        chart.dot(x, y, radius=4)
+        across, down, anchor = (-5, 15, "end") if x == 1 else (6, 15, "start")
+        chart.text(
+            chart.x(x) + across,
+            chart.y(y) + down,
+            f"{threshold:g}",
+            size=12,
+            halo=True,
+            anchor=anchor,
+        )
+
+    positives, negatives = np.sort(score[real]), np.sort(score[~real])[::-1]
+    in_order = positives[:, None] > negatives
+    alt = "A grid of every positive against every negative. The pairs in order fill the ROC curve's shape."
+    grid = Panel(f"Pairs in order: {in_order.sum()} of {in_order.size}", alt)
+    width, height = (
+        (chart.right - chart.left) / len(negatives),
+        (chart.bottom - chart.top) / len(positives),
+    )
+    for (row, column), right in np.ndenumerate(in_order):
+        x, y = chart.left + column * width, chart.top + row * height
+        grid.box(x + 1, y + 1, width - 2, height - 2, TINT["tp" if right else "fn"], rx=3)
+        grid.text(
+            x + width / 2,
+            y + height / 2 + 4,
+            "yes" if right else "no",
+            anchor="middle",
+            fill=TP if right else FN,
+        )
+    for row, value in enumerate(positives):
+        grid.text(
+            chart.left - 6,
+            chart.top + (row + 0.5) * height + 4,
+            f"{value:g}",
+            anchor="end",
+            size=12,
+        )
+    for column, value in enumerate(negatives):
+        grid.text(
+            chart.left + (column + 0.5) * width,
+            chart.bottom + 14,
+            f"{value:g}",
+            anchor="middle",
+            size=12,
+        )
+    grid.text(8, 35, "Does the positive outscore the negative?", size=12, fill=MUTED)
+    grid.text(
+        (chart.left + chart.right) / 2,
+        chart.bottom + 31,
+        "the negative's score",
+        anchor="middle",
+        size=12,
+    )
+    grid.text(
+        -(chart.top + chart.bottom) / 2,
+        18,
+        "the positive's score",
+        anchor="middle",
+        size=12,
+        transform="rotate(-90)",
+    )
+    return Picture("The area under the ROC curve is the share of pairs in order", [chart, grid])
+
+
+def steps_and_slopes(model: Sweep, constant: Sweep) -> Picture:
+    panels = []
+    for name, scores in [("Ten scores", model), ("One score for all", constant)]:
+        alt = f"{name}: the PR curve as shaded steps, and as straight lines between its points."
+        chart = Chart(
+            f"{name}: AP {scores.average_precision:.3f}", alt, curves.RECALL_AXIS, Axis("precision")
+        )
+        stairs = curves.staircase(Curve.of(scores))
+        chart.area(*stairs, TINT["tp"])
+        chart.line(*stairs, TP, "steps")
+        chart.line(
+            scores.recall, np.nan_to_num(scores.precision, nan=1), FP, "straight lines", DASHED
+        )
+        for x, y in zip(scores.recall[1:], scores.precision[1:], strict=True):
+            chart.dot(x, y, INK, radius=4)
+        panels.append(chart)
+    return Picture("Straight lines pass through precisions that no threshold gives", panels)
+
+
+def both_curves(model: Sweep, threshold: float) -> Picture:
+    curve, cells = Curve.of(model, threshold), model.at(threshold)
+    title = f"One model at threshold {threshold:g}: FPR {cells.fpr:.3f}, yet precision {cells.precision:.3f}"
+    return Picture(title, [curves.roc(curve, cells), curves.precision_recall(curve, cells)])
+
+
+def crossing_curves(steady: Sweep, specialist: Sweep) -> Picture:
+    panels = []
+    for title, widest in [("The whole ROC curve", 1), ("Its left edge, magnified", 0.05)]:
+        alt = f"{title}: the specialist is higher at the left, and the steady model at the right."
+        chart = Chart(title, alt, Axis("FPR", 0, widest), curves.RECALL_AXIS)
+        for name, model, ink, dash in [
+            ("steady", steady, TP, None),
+            ("specialist", specialist, FP, DASHED),
+        ]:
+            points = curves.along(Curve.of(model))
+            chart.line(
+                curves.series(points, "fpr"), curves.series(points, "recall"), ink, name, dash
+            )
+        panels.append(chart)
+    return Picture("The model with less area wins where false alarms must be rare", panels)
+
+
+def bell_model(separation: float) -> Sweep:
+    """Simulated: 200 positives and 1,800 negatives, spaced evenly along two bell curves."""
+    sizes = {200: NormalDist(separation), 1_800: NormalDist(0)}
+    scores = [bell.inv_cdf((i + 0.5) / n) for n, bell in sizes.items() for i in range(n)]
+    return sweep(np.arange(len(scores)) < 200, scores)
+
+
+def threshold_and_separation() -> Explorer:
+    view = tabs("view", "View", ["Threshold", "ROC", "PR"])
+    cut = slider("threshold", "Threshold", steps(-3.5, 7, 0.25), 1)
+    separation = slider("separation", "Class separation", steps(0, 4, 0.25), 1.5)
+    model = live(bell_model, separation)
+    curve, cells = live(Curve.of, model), live(Sweep.at, model, cut)
+    edges = steps(-3.5, 7, 0.25)
+    heights = live(lambda m: cases.histograms(m.at, edges), model)
+    when = {name: live(name.__eq__, view) for name in view.stops}
+    panels = [
+        cases.distributions(heights, edges, cut, cells),
+        counts.matrix(cells, when=when["Threshold"]),
+        curves.roc(curve, cells, when=when["ROC"]),
+        curves.precision_recall(curve, cells, when=when["PR"]),
+        counts.meters(cells, ["recall", "FPR", "precision"]),
+    ]
+    readout = live(
+        lambda c, m: f"{counts.in_words(c)} AUC {m.roc_auc:.3f}, AP {m.average_precision:.3f}.",
+        cells,
+        model,
+    )
+    title = "The threshold moves the dot. Only a better model moves the curve."
+    return Explorer(Picture(title, panels, columns=3), [view, cut, separation], readout)
