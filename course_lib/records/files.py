@@ -6,9 +6,10 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -30,8 +31,11 @@ class Grid:
     """One way to read a file as rows: a sheet, or the text split at one separator."""
 
     name: str  # of the sheet, or the separator
-    top: list[Row]  # where the header is sought
-    rows: Iterator[Row]  # all of them, from the first
+    split: Callable[[int], tuple[list[Row], Iterator[Row]]]  # so many rows, and the rest
+
+    @cached_property
+    def top(self) -> list[Row]:
+        return self.split(HEADER_WITHIN)[0]
 
     def header_row(self, columns: Sequence[str]) -> int | None:
         wanted = set(map(plain, columns))
@@ -79,27 +83,25 @@ def splits(data: bytes, words: Sequence[str]) -> list[Grid]:
     within_limit(max(data.count(b"\n"), data.count(b"\r")), MAX_ROWS, "lines")
 
     # A table of numbers has too few words to tell code pages apart, but we know some of them.
-    def words_spelt(encoding: str) -> int:
+    def fit(encoding: str) -> tuple[int, bool]:
         start = plain(data[:100_000].decode(encoding, "ignore"))
-        return sum(plain(word) in start for word in words)
+        return sum(plain(word) in start for word in words), encoding == "utf_8"
 
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
-    encoding = max((reading.encoding for reading in readings), key=words_spelt, default=None)
+    encoding = max((reading.encoding for reading in readings), key=fit, default=None)
     if encoding is None:
         raise ValueError("this is neither text nor a workbook. Save it as CSV or xlsx.")
+    codec = "utf_8_sig" if encoding == "utf_8" else encoding
     csv.field_size_limit(MAX_BYTES)  # a neighbouring column may hold whole documents
 
-    def rows(separator: str, strict: bool) -> Iterator[Row]:
-        codec = "utf_8_sig" if encoding == "utf_8" else encoding
-        text = io.TextIOWrapper(io.BytesIO(data), codec, newline="")
-        return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
+    def split(separator: str, count: int) -> tuple[list[Row], Iterator[Row]]:
+        # The top is read leniently, since titles and wrong separators trip over quotation marks.
+        # Cases are read strictly, or an unclosed one would swallow rows without a word.
+        text = io.TextIOWrapper(io.BytesIO(data), codec, errors="replace", newline="")
+        reader = partial(csv.reader, text, delimiter=separator, skipinitialspace=True)
+        return list(islice(reader(), count)), reader(strict=True)
 
-    # The header is sought leniently, since a wrong separator trips over every quotation mark.
-    # The cases are then read strictly, or an unclosed one would swallow rows without a word.
-    return [
-        Grid(mark, list(islice(rows(mark, False), HEADER_WITHIN)), rows(mark, True))
-        for mark in SEPARATORS
-    ]
+    return [Grid(separator, partial(split, separator)) for separator in SEPARATORS]
 
 
 def sheets(data: bytes, wanted: str | None) -> list[Grid]:
@@ -117,10 +119,12 @@ def sheets(data: bytes, wanted: str | None) -> list[Grid]:
         ) from None
     if not names:
         raise ValueError(f"there is no sheet {wanted!r}. Choose from {quoted(book.sheet_names)}.")
-    return [
-        Grid(name, list(as_text(rows[:HEADER_WITHIN])), as_text(rows))
-        for name, rows in cells.items()
-    ]
+
+    def split(name: str, count: int) -> tuple[list[Row], Iterator[Row]]:
+        rows = as_text(cells[name])
+        return list(islice(rows, count)), rows
+
+    return [Grid(name, partial(split, name)) for name in names]
 
 
 def as_text(rows: Iterable[Sequence[object]]) -> Iterator[Row]:

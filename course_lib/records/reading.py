@@ -1,7 +1,6 @@
 """Labels and scores from a file, as people really save one. No row is dropped without a word."""
 
 import csv
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -30,8 +29,7 @@ def read_scores(
     try:
         grid, header = find_table(path, names, label or "", sheet)
         labels, scores = two_columns(grid, header, names)
-        values = cells.scores(scores, allow_unscored)
-        return cells.real_cases(labels, label), values
+        return cells.real_cases(labels, label), cells.scores(scores, allow_unscored)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
 
@@ -54,7 +52,7 @@ def two_columns(grid: Grid, header_index: int, names: tuple[str, str]) -> tuple[
     shared: dict[str, str] = {}  # a million labels need only two strings
     number = header_index + 1
     try:
-        for number, row in enumerate(islice(grid.rows, header_index + 1, None), header_index + 2):
+        for number, row in enumerate(grid.split(header_index + 1)[1], header_index + 2):
             if len(row) != width or not row[left].strip():
                 if not has_text(row):
                     empty_rows.append(number)
@@ -69,9 +67,8 @@ def two_columns(grid: Grid, header_index: int, names: tuple[str, str]) -> tuple[
             labels.append(shared.setdefault(row[left], row[left]))
             scores.append(row[right])
     except csv.Error:
-        place = f"row {number + 1:,}" if labels else "one of the first rows"
         raise ValueError(
-            f"{place} has a quotation mark that does not close at the end of a cell. "
+            f"row {number + 1:,} has a quotation mark that does not close at the end of a cell. "
             "Close it, or remove it."
         ) from None
     if not labels:

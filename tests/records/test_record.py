@@ -1,0 +1,168 @@
+"""What the record computes, how it chooses a threshold, and what its audit finds."""
+
+import math
+
+import numpy as np
+import pytest
+from sklearn import metrics
+
+import course_lib as cl
+from course_lib.records import uncertainty
+
+ACTUAL, SCORES = [0, 1, 0, 0, 0, 1, 0, 1, 1, 1], [42, 48, 50, 53, 57, 58, 62, 65, 72, 80]
+STATED = {
+    "positive_class": "an incident",
+    "split": "by week",
+    "score_means": "probability",
+    "confirmation": "an engineer looks",
+}
+
+
+def simulated(seed, size=2000, share=0.3):
+    """Labels, and probabilities that are calibrated by construction."""
+    rng = np.random.default_rng(seed)
+    actual = rng.random(size) < share
+    log_odds = 2 * rng.normal(2 * actual) - 2 + math.log(share / (1 - share))
+    return actual, 1 / (1 + np.exp(-log_odds))
+
+
+REAL, CHANCE = simulated(0)
+
+
+def codes(actual=REAL, scores=CHANCE, **changes):
+    plan = {"false_alarm": 1, "miss": 2, "threshold": 0.33, "chosen_on": "advance"}
+    return {finding.code for finding in cl.record(actual, scores, **STATED | plan | changes).audit}
+
+
+def test_the_numbers_agree_with_scikit_learn():
+    record = cl.record(REAL, CHANCE, threshold=0.4, false_alarm=2, miss=7)
+    tn, fp, fn, tp = metrics.confusion_matrix(REAL, CHANCE >= 0.4).ravel()
+    assert record.confusion == cl.Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
+    assert record.roc_auc == pytest.approx(metrics.roc_auc_score(REAL, CHANCE))
+    assert record.average_precision == pytest.approx(metrics.average_precision_score(REAL, CHANCE))
+    assert record.cost == 2 * fp + 7 * fn
+    bills = [record.cost_of(cells) for cells in record.baselines.values()]
+    assert bills == [7 * (tp + fn), 2 * (fp + tn)]
+    recall = record.intervals["recall"]
+    assert (recall.low, recall.high) == cl.wilson(tp, tp + fn)
+
+
+def test_validation_data_alone_chooses_the_threshold():
+    validation = [0, 0, 1, 1], [10, 20, 62, 90]
+    for plan in [{"beta": 1}, {"false_alarm": 1, "miss": 5}]:
+        record = cl.record(ACTUAL, SCORES, validation=validation, **plan)
+        assert (record.threshold, record.chosen_on) == (62, "validation")
+        assert record.confusion == cl.Confusion(tp=3, fp=1, fn=2, tn=4)
+    assert cl.record(ACTUAL, SCORES, false_alarm=1, miss=5).threshold == 48
+    assert cl.record(ACTUAL, SCORES, beta=1).threshold == 58
+
+
+def test_nothing_is_guessed():
+    record = cl.record(ACTUAL, np.divide(SCORES, 100), threshold=0.5, split="  ")
+    for subject in ["Positive class", "Split", "Meaning", "Chosen on", "A miss", "a flag"]:
+        assert f"{subject}: not stated" in str(record)
+    assert record.cost is None
+
+
+def test_versions_are_in_the_record_but_not_in_a_notebooks_text():
+    record = cl.record(ACTUAL, SCORES, threshold=55)
+    for form in [str(record), record.to_markdown(), record._repr_html_()]:
+        assert f"numpy {np.__version__}" in form
+    assert np.__version__ not in repr(record)
+
+
+def test_a_sound_record_has_a_clean_audit():
+    assert codes() == set()
+    assert codes(threshold=None, chosen_on=None, validation=simulated(1)) == set()
+
+
+CHOOSE = {"threshold": None, "chosen_on": None}
+
+
+@pytest.mark.parametrize(
+    "changes, found",
+    [
+        (CHOOSE, "tuned_on_reported"),
+        (CHOOSE | {"validation": (REAL[::-1], CHANCE[::-1])}, "tuned_on_reported"),
+        ({"chosen_on": "reported"}, "tuned_on_reported"),
+        ({"chosen_on": "training"}, "tuned_on_training"),
+        (CHOOSE | {"validation": simulated(1, share=0.15)}, "prevalence_differs"),
+        ({"actual": REAL[:120], "scores": CHANCE[:120]}, "few_positives"),
+        ({"scores": CHANCE >= 0.4}, "hard_predictions"),
+        ({"scores": CHANCE * 100, "threshold": 33}, "not_probabilities"),
+        ({"scores": CHANCE**0.3, "threshold": 0.7}, "not_probabilities"),
+        ({"scores": [np.nan] * 20 + [*CHANCE[20:]], "allow_unscored": True}, "unscored_positives"),
+        ({"threshold": 0.03, "miss": 15}, "accuracy_below_majority"),
+        ({"threshold": 0.9, "miss": 50}, "no_saving"),
+        ({"threshold": 0.3, "miss": 10}, "saving_uncertain"),
+        ({"false_alarm": None, "miss": None}, "no_costs"),
+        ({"chosen_on": None}, "chosen_on_not_stated"),
+        *[({name: None}, f"{name}_not_stated") for name in STATED],
+    ],
+)
+def test_one_fault_gives_one_finding(changes, found):
+    assert codes(**changes) == {found}
+
+
+def test_faults_that_bring_others_with_them():
+    assert "auc_below_chance" in codes(scores=1 - CHANCE)
+    assert codes(threshold=33) == {"flags_nothing", "no_saving"}
+    assert codes(threshold=0) == {"flags_everything", "no_saving", "accuracy_below_majority"}
+    assert "few_negatives" in codes(actual=~REAL[:120], scores=1 - CHANCE[:120])
+
+
+def test_a_finding_names_its_lesson():
+    audit = cl.record(REAL, CHANCE, beta=2, **STATED).audit
+    assert [(finding.code, finding.lesson) for finding in audit] == [
+        ("tuned_on_reported", 10),
+        ("no_costs", 5),
+    ]
+    assert "Lesson 05: Price the mistakes" in audit._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "plan, message",
+    [
+        ({}, "Give a threshold"),
+        ({"miss": 5}, "Give both"),
+        ({"miss": 5, "false_alarm": 1, "beta": 2}, "different thresholds"),
+        ({"miss": -5, "false_alarm": 1}, "miss is -5"),
+        ({"beta": 0}, "beta is 0"),
+        ({"threshold": math.nan}, "threshold is nan"),
+        ({"threshold": 55, "validation": (ACTUAL, SCORES)}, "Leave one of the two out"),
+        ({"beta": 1, "chosen_on": "validation"}, "being chosen here"),
+        ({"beta": 1, "validation": SCORES}, r"validation=\(actual, scores\)"),
+        ({"beta": 1, "validation": ([0, 0], [1, 2])}, "validation data has no positives"),
+        ({"beta": 1, "validation": ([0, 1], [1])}, "In the validation data: actual has 2"),
+        ({"threshold": 55, "score_means": "odds"}, "'probability', 'ranking'"),
+        ({"threshold": 55, "chosen_on": "test"}, "'reported'"),
+    ],
+)
+def test_a_muddled_plan_is_refused(plan, message):
+    with pytest.raises(ValueError, match=message):
+        cl.record(ACTUAL, SCORES, **plan)
+
+
+@pytest.mark.parametrize("digits", [1, 6])
+def test_many_positives_get_a_formula_that_agrees_with_the_bootstrap(digits):
+    actual, scores = simulated(2, size=4000)
+    scores = np.append(scores[:-100].round(digits), [np.nan] * 100)
+    record = cl.record(actual, scores, threshold=0.5, allow_unscored=True)
+    ours = record.intervals["average_precision"]
+    theirs = cl.bootstrap(actual, scores, "average_precision", allow_unscored=True)
+    assert (ours.low, ours.high) == pytest.approx(theirs, abs=0.003)
+    assert "average precision by delta method" in str(record)
+
+
+def test_the_intervals_for_f1_and_the_bill_cover_about_95_times_in_100():
+    rng, hits = np.random.default_rng(0), []
+    for tp, fp in zip(rng.binomial(80, 0.6, 1000), rng.binomial(1000, 0.2, 1000), strict=True):
+        cells = cl.Confusion(tp=tp, fp=fp, fn=80 - tp, tn=1000 - fp)
+        bill = uncertainty.of_the_bill(cells, 1, 12)
+        hits.append(bill.low <= 200 + 12 * 32 <= bill.high)
+    assert 0.93 < np.mean(hits) < 0.97
+
+    draws = rng.multinomial(1080, np.divide([48, 200, 32, 800], 1080), 1000)
+    draws = [cl.Confusion(tp=tp, fp=fp, fn=fn, tn=tn) for tp, fp, fn, tn in draws]
+    ends = [uncertainty.at_threshold(cells)["f1"] for cells in draws]
+    assert 0.93 < np.mean([f1.low <= 96 / (96 + 200 + 32) <= f1.high for f1 in ends]) < 0.97
