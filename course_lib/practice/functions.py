@@ -29,6 +29,11 @@ class Trial:
         return not self.error and (agrees(self.got, value) or self.got == rounded)
 
     @property
+    def met_zero(self) -> bool:
+        """Python raises at 0/0, where numpy gives nan."""
+        return self.error["type"] == "ZeroDivisionError" if self.error else self.got != self.got
+
+    @property
     def undefined(self) -> bool:
         return isinstance(self.right, float) and math.isnan(self.right)
 
@@ -45,7 +50,8 @@ class Function(Exercise):
 
     @property
     def probe(self) -> dict[str, Any]:
-        return {"name": self.name, "calls": self._calls, "by_hand": self.by_hand}
+        calls = [plain(call) for call in self._calls]
+        return {"name": self.name, "calls": calls, "by_hand": self.by_hand}
 
     @property
     def _calls(self) -> list[list[Any]]:
@@ -124,7 +130,7 @@ class Function(Exercise):
             return self._named(mistake, self._facts(trial), detail=self._shown(trial))
         # The formula comes first. What to do with 0/0 can wait until that is right.
         trial = next((t for t in failed if not t.undefined), failed[0])
-        if trial.undefined and (not trial.error or trial.error["type"] == "ZeroDivisionError"):
+        if trial.undefined and (not trial.error or trial.met_zero):
             did = "stops with a ZeroDivisionError" if trial.error else f"says {quoted(trial.got)}"
             return self._verdict(
                 "wrong",
@@ -163,11 +169,11 @@ class Function(Exercise):
             pairs = [
                 (trial, result)
                 for trial, result in zip(trials, self._results(mistake.answer), strict=True)
-                if not trial.undefined and result == result
+                if not trial.undefined and (result == result or trial.met_zero)
             ]
             telling = [trial for trial, _ in pairs if not trial.gave(trial.right)]
-            if telling and all(trial.gave(result) for trial, result in pairs):
-                return mistake, telling[0]
+            if telling and all(t.gave(r) or (t.met_zero and r != r) for t, r in pairs):
+                return mistake, min(telling, key=lambda trial: trial.met_zero)
         return None
 
     def _raised(self, trial: Trial) -> Verdict:

@@ -53,7 +53,7 @@ def observe(probe: Mapping[str, Any], namespace: Mapping[str, Any]) -> dict[str,
     previous = sys.getprofile()
     sys.setprofile(watch if probe["by_hand"] else previous)
     try:
-        calls = [_call(answer, arguments, namespace) for arguments in probe["calls"]]
+        calls = [_call(answer, restored(values), namespace) for values in probe["calls"]]
     finally:
         sys.setprofile(previous)
     return {"calls": calls, "borrowed": " and ".join(sorted(borrowed))}

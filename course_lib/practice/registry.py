@@ -5,14 +5,6 @@ from importlib import import_module
 
 from course_lib.practice.exercise import Exercise
 
-# Each has its declarations in lessons/, in a module named like it without the number.
-_STEMS = ("01_ten_scores",)
-
-NOTEBOOKS: dict[str, tuple[Exercise, ...]] = {
-    stem: import_module(f"course_lib.practice.lessons.{stem[3:]}").EXERCISES for stem in _STEMS
-}
-EXERCISES = {exercise.name: exercise for group in NOTEBOOKS.values() for exercise in group}
-
 # By number: each lesson's file name without .ipynb, and its title.
 LESSONS = {
     1: ("01_ten_scores", "Ten scores"),
@@ -28,6 +20,13 @@ LESSONS = {
     11: ("11_scores_are_not_probabilities", "Scores are not probabilities"),
     12: ("12_evaluation_record", "The evaluation record"),
 }
+
+# Each notebook's declarations are in lessons/, in a module named like it without the number.
+NOTEBOOKS: dict[str, tuple[Exercise, ...]] = {
+    stem: import_module(f"course_lib.practice.lessons.{stem[3:]}").EXERCISES
+    for stem in ["00_diagnostic", *(stem for stem, _ in LESSONS.values())]
+}
+EXERCISES = {exercise.name: exercise for group in NOTEBOOKS.values() for exercise in group}
 
 
 def find(name: str) -> Exercise:

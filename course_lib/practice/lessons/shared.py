@@ -3,6 +3,7 @@
 import random
 from typing import Any
 
+from course_lib.metrics.binary import Confusion
 from course_lib.practice.exercise import Mistake
 from course_lib.practice.kinds import Choice
 
@@ -23,6 +24,12 @@ def scored(count: int = 24) -> list[tuple[list[bool], list[int]]]:
         if any(actual) and not all(actual):
             cases.append((actual, [1 + int(7 * rng.random()) + 2 * real for real in actual]))
     return cases
+
+
+def described(cells: Confusion) -> dict[str, Any]:
+    """A learner's matrix as facts for a message to quote."""
+    names = "tp fp fn tn flagged positives negatives accuracy precision recall f1"
+    return {name: getattr(cells, name) for name in names.split()}
 
 
 def quiz(name: str, lesson: int, sealed: bool = False, **options: Any) -> Choice:

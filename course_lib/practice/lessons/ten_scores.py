@@ -14,10 +14,10 @@ AXLES = {
     "the misses": 1,
     "the axles that were stopped": 5,
     "the cracked axles": 4,
-    "the sound axles that ran on": 6,
-    "the sound axles": 8,
-    "the right decisions": 9,
-    "all the axles": 12,
+    "the sound axles that ran on": 5,
+    "the sound axles": 7,
+    "the right decisions": 8,
+    "all the axles": 11,
 }
 
 
@@ -31,13 +31,13 @@ EXERCISES = (
     Numbers(
         name="axle_cells",
         lesson=1,
-        right={"tp": 3, "fp": 2, "fn": 1, "tn": 6},
+        right={"tp": 3, "fp": 2, "fn": 1, "tn": 5},
         why="Five axles were stopped and three were cracked. One cracked axle is still running.",
         mistakes=(
             Mistake(
                 "> for >=",
                 {"tp": 2, "fn": 2},
-                "You count {tp} catches and {fn} misses, so you let axle H run. It reads exactly "
+                "You count {tp} catches and {fn} misses, so you let axle G run. It reads exactly "
                 "60, and the rule is 60 or more: a score on the threshold is flagged.",
             ),
             Mistake(
@@ -48,17 +48,17 @@ EXERCISES = (
             ),
             Mistake(
                 "the wrong positive class",
-                {"tp": 6, "tn": 3},
+                {"tp": 5, "tn": 3},
                 "Your {tp} true positives are the sound axles that ran on. Positive does not mean "
                 "good: it names what the scanner is hunting for, and that is a crack.",
             ),
         ),
-        otherwise="Your cells add up to {total}, and each of the 12 axles belongs in exactly one. "
+        otherwise="Your cells add up to {total}, and each of the 11 axles belongs in exactly one. "
         "Draw a line just below 60, then count cracked and sound on each side.",
         hints=(
             "Split the axles in two first: 60 or more is stopped, and the rest run on.",
             "Among the stopped, cracked is TP and sound is FP. Among the rest, cracked is FN.",
-            "H to L are stopped. Three of those five are cracked. Now do A to G.",
+            "G to K are stopped. Three of those five are cracked. Now do A to F.",
         ),
     ),
     Number(
@@ -71,13 +71,13 @@ EXERCISES = (
             Mistake(
                 "recall for precision",
                 3 / 4,
-                "{got} is 3 out of the 4 cracked axles, which is recall. (Accuracy happens to be "
-                "the same here.) The fitter only ever sees the axles that were stopped.",
+                "{got} is 3 out of the 4 cracked axles, which is recall. The fitter only ever "
+                "sees the axles that were stopped.",
             ),
             Mistake(
                 "> for >=",
                 2 / 4,
-                "{got} is 2 out of 4, which leaves out axle H. It reads exactly 60, so it is "
+                "{got} is 2 out of 4, which leaves out axle G. It reads exactly 60, so it is "
                 "stopped too.",
             ),
         ),
@@ -91,9 +91,9 @@ EXERCISES = (
     Number(
         name="axle_fpr",
         lesson=1,
-        right=2 / 8,
+        right=2 / 7,
         counts=AXLES,
-        why="Two of the eight sound axles were stopped. That is the false positive rate.",
+        why="Two of the seven sound axles were stopped. That is the false positive rate.",
         mistakes=(
             Mistake(
                 "FP over the flags",
@@ -103,13 +103,13 @@ EXERCISES = (
             ),
             Mistake(
                 "FP over all cases",
-                2 / 12,
-                "{got} is the 2 false alarms out of all 12 axles. A cracked axle cannot be a "
+                2 / 11,
+                "{got} is the 2 false alarms out of all 11 axles. A cracked axle cannot be a "
                 "false alarm, so leave those out of the total.",
             ),
             Mistake(
                 "specificity for FPR",
-                6 / 8,
+                5 / 7,
                 "{got} is the share of sound axles that ran on, which is specificity. The planner "
                 "asks about the rest of them.",
             ),
@@ -191,28 +191,28 @@ EXERCISES = (
     Open(
         name="reckless_scanner",
         lesson=1,
-        right={"tp": 1, "fp": 0, "fn": 3, "tn": 8},
+        right={"tp": 1, "fp": 0, "fn": 3, "tn": 7},
         measure=_rival,
-        why="It gets {correct} of 12 right, and leaves {fn} of the 4 cracked axles on the track. "
+        why="It gets {correct} of 11 right, and leaves {fn} of the 4 cracked axles on the track. "
         "Accuracy counts mistakes without asking which kind they are.",
         mistakes=(
             Mistake(
                 "the truth changed",
-                {"tp": 1, "fp": 1, "fn": 2, "tn": 8},
+                {"tp": 1, "fp": 1, "fn": 2, "tn": 7},
                 "Your cells describe {cracked} cracked axles (TP + FN) and {sound} sound ones "
-                "(FP + TN). A scanner cannot change the axles: there are 4 and 8.",
-                when=lambda m: (m.cracked, m.sound) != (4, 8),
+                "(FP + TN). A scanner cannot change the axles: there are 4 and 7.",
+                when=lambda m: (m.cracked, m.sound) != (4, 7),
             ),
             Mistake(
                 "accuracy not matched",
-                {"tp": 1, "fp": 2, "fn": 3, "tn": 6},
-                "Yours gets {correct} of 12 right (TP + TN), and ours gets 9. Each extra miss has "
+                {"tp": 1, "fp": 2, "fn": 3, "tn": 5},
+                "Yours gets {correct} of 11 right (TP + TN), and ours gets 8. Each extra miss has "
                 "to be paid for with one false alarm fewer.",
-                when=lambda m: m.correct < 9,
+                when=lambda m: m.correct < 8,
             ),
             Mistake(
                 "no extra misses",
-                {"tp": 3, "fp": 2, "fn": 1, "tn": 6},
+                {"tp": 3, "fp": 2, "fn": 1, "tn": 5},
                 "Yours is accurate enough, but with FN {fn} it is no more dangerous than ours. "
                 "Turn a catch into a miss, and see what must change to make up for it.",
                 when=lambda m: m.fn <= 1,
@@ -221,7 +221,7 @@ EXERCISES = (
         hints=(
             "Accuracy counts the mistakes. Ours makes three.",
             "Keep three mistakes, but change what kind they are.",
-            "Try FP 1 and FN 2. Then TP + FN must be 4, and FP + TN must be 8.",
+            "Try FP 1 and FN 2. Then TP + FN must be 4, and FP + TN must be 7.",
         ),
     ),
     quiz(
@@ -249,10 +249,9 @@ EXERCISES = (
         "quiz_flip",
         1,
         a=("positive class thought not to matter", "Precision would now be about the axles that "
-           "ran on: 6 of those 7 were sound. It was 3 of 5."),
+           "ran on: 5 of those 6 were sound. It was 3 of 5."),
         b=("positive class thought not to matter", "Recall would now be the share of sound axles "
-           "that ran on, 6 of 8, which we used to call specificity. It matches here by luck, "
-           "but it is made of different cases."),
+           "that ran on, 5 of 7, which we used to call specificity."),
         c=("positive class thought not to matter", "F1 is built on TP and ignores TN, and those "
            "two have just changed places."),
         d="TP and TN change places, and accuracy adds them together. Every other metric here "
