@@ -147,13 +147,12 @@ def against_baselines(facts: Facts) -> Iterator[Finding]:
     c, baselines = facts.confusion, facts.baselines
     pays = False
     if (bill := facts.cost) is not None:
-        bills = {name: facts.cost_of(cells) or 0 for name, cells in baselines.items()}
-        rival = min(bills, key=bills.__getitem__)
-        pays, ends = bill < bills[rival], facts.intervals["cost"]
-        both = f"Its mistakes cost {money(bill)}, against {money(bills[rival])} to {rival}"
+        rival, to_beat = facts.cheaper_baseline
+        pays, ends = bill < to_beat, facts.intervals["cost"]
+        both = f"Its mistakes cost {money(bill)}, against {money(to_beat)} to {rival}"
         if not pays:
             yield Finding("no_saving", 5, "The model saves nothing.", f"{both}.")
-        elif ends.high >= bills[rival]:
+        elif ends.high >= to_beat:
             yield Finding(
                 "saving_uncertain",
                 10,

@@ -26,6 +26,9 @@ def opening(facts: Facts) -> Section:
         f"{counted(c.total, 'case')}. It catches {c.tp:,} of {counted(c.positives, 'positive')}, "
         f"and raises {counted(c.fp, 'false alarm')}."
     )
+    if facts.cost is not None:
+        rival, bill = facts.cheaper_baseline
+        summary += f" Its mistakes cost {money(facts.cost)}, against {money(bill)} to {rival}."
     return f"Evaluation record: {facts.title}" if facts.title else "Evaluation record", [summary]
 
 

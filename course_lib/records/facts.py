@@ -11,7 +11,7 @@ SCORE_MEANS = {
     "ranking": "only a ranking: higher is more likely, but the number is not a probability",
 }
 CHOSEN_ON = {
-    "validation": "validation data, kept apart from the cases reported here",
+    "validation": "validation data",
     "training": "the data that trained the model",
     "reported": "the same cases that are reported here",
     "advance": "no data: it was fixed in advance",
@@ -82,6 +82,12 @@ class Facts:
     def cost(self) -> float | None:
         """The bill for the model's mistakes, if they were priced."""
         return self.cost_of(self.confusion)
+
+    @property
+    def cheaper_baseline(self) -> tuple[str, float]:
+        """The name and the bill of the baseline to beat, where there are prices."""
+        bills = [(name, self.cost_of(cells) or 0) for name, cells in self.baselines.items()]
+        return min(bills, key=lambda pair: pair[1])
 
     def cost_of(self, cells: Confusion) -> float | None:
         if self.false_alarm is None or self.miss is None:

@@ -81,13 +81,14 @@ def splits(data: bytes, words: Sequence[str]) -> list[Grid]:
     from charset_normalizer import from_bytes
 
     within_limit(max(data.count(b"\n"), data.count(b"\r")), MAX_ROWS, "lines")
+    sample = telling_part(data)
 
     # A table of numbers has too few words to tell code pages apart, but we know some of them.
     def fit(encoding: str) -> tuple[int, bool]:
-        start = plain(data[:100_000].decode(encoding, "ignore"))
+        start = plain((data[:100_000] + sample[:100_000]).decode(encoding, "ignore"))
         return sum(plain(word) in start for word in words), encoding == "utf_8"
 
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    readings = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100)
     encoding = max((reading.encoding for reading in readings), key=fit, default=None)
     if encoding is None:
         raise ValueError("this is neither text nor a workbook. Save it as CSV or xlsx.")
@@ -102,6 +103,15 @@ def splits(data: bytes, words: Sequence[str]) -> list[Grid]:
         return list(islice(reader(), count)), reader(strict=True)
 
     return [Grid(separator, partial(split, separator)) for separator in SEPARATORS]
+
+
+def telling_part(data: bytes) -> bytes:
+    """A megabyte from where ASCII ends. Decoding all of a large file would treble the memory."""
+    beyond = re.search(rb"[\x80-\xff]", data)
+    start = max(beyond.start() - 1000, 0) // 2 * 2 if beyond else 0
+    # An even offset that holds a space, a separator or a line end cuts no character in two.
+    ends = (i for i in range(start + 1_000_000, len(data), 2) if data[i] < ord("0"))
+    return data[start : next(ends, None)]
 
 
 def sheets(data: bytes, wanted: str | None) -> list[Grid]:

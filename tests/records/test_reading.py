@@ -99,6 +99,13 @@ def test_encodings(read, encoding, column, yes, no, repeats):
     assert found == (RIGHT[0] * repeats, RIGHT[1] * repeats)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_large_file_whose_first_accent_comes_late(read, encoding):
+    rows = f"sim,0.2,{'x' * 999}\n" * 1500 + f"não,0.7,{'ação ' * 200}\n" * 1500
+    real, _ = read(f"label,score,note\n{rows}", encoding, positive="não")
+    assert real == [False] * 1500 + [True] * 1500
+
+
 @pytest.mark.parametrize(
     "cells, values",
     [

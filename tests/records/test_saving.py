@@ -95,6 +95,10 @@ def test_saving_keeps_a_file_that_holds_something_else(tmp_path):
     assert path.read_text(encoding="utf-8") == record.to_markdown()
 
 
+def test_the_same_record_makes_the_same_page():
+    assert cl.load_record(VERSION_1).to_html() == cl.load_record(VERSION_1).to_html()
+
+
 def test_a_users_text_stays_text_in_markdown_and_a_terminal():
     record = full_of_markup()
     plugins = ["table", "strikethrough", "math", "url"]
