@@ -101,10 +101,13 @@ class Exercise:
         """The answer, or a Verdict if it is blank or has the wrong form."""
         value = restored(observation["value"])
         if is_blank(value):
-            return self._verdict("unanswered", "Put your answer in place of the `...`.")
+            return self._verdict("unanswered", self._blank())
         value = self._tidied(value)
         fault = self._misfit(value)
         return self._verdict("malformed", fault) if fault else value
+
+    def _blank(self) -> str:
+        return f"Set `{self.name}` to your answer, in place of the `...`, and run that cell."
 
     def _tidied(self, value: Any) -> Any:
         return value

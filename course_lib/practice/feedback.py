@@ -16,8 +16,8 @@ HEADINGS = {
     "ready": ("●", "Answered.", BLUE),
     "unanswered": ("○", "Not answered yet.", GREY),
     "missing": ("○", "No answer found.", GREY),
-    "malformed": ("!", "I can't mark this yet.", AMBER),
-    "error": ("!", "It didn't run.", AMBER),
+    "malformed": ("△", "I can't mark this yet.", AMBER),
+    "error": ("△", "It didn't run.", AMBER),
 }
 
 

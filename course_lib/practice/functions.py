@@ -89,7 +89,10 @@ class Function(Exercise):
         if all(
             t.got is ... or (t.error or {}).get("type") == "NotImplementedError" for t in trials
         ):
-            return self._verdict("unanswered", "Write your code in place of the `...`.")
+            return self._verdict(
+                "unanswered",
+                f"Write the body of `{self.name}`, keeping that name, and run that cell.",
+            )
         if observation["borrowed"]:
             return self._verdict(
                 "malformed",
@@ -114,6 +117,10 @@ class Function(Exercise):
                 "malformed",
                 f"Your function {cause} gives back `None`. End it with `return` and the answer.",
                 "no return",
+            )
+        if returned and all(t.got is ... for t in returned):
+            return self._verdict(
+                "malformed", "Your function still ends with `return ...`. Put its result there."
             )
         faults = [misfit(t.got, shape_of(t.right), "the result") for t in returned]
         if faults and all(faults):
@@ -142,6 +149,14 @@ class Function(Exercise):
             )
         if trial.error:
             return self._raised(trial)
+        if all(t.met_zero for t in failed):
+            return self._verdict(
+                "wrong",
+                "Your numbers are right, but below you say undefined where there is an answer. "
+                "None out of some is simply 0. Only a total of 0 leaves a share undefined.",
+                "undefined too soon",
+                self._shown(trial),
+            )
         slips = {
             slip(t.got, t.right)[0] if is_number(t.got) and is_number(t.right) else ""
             for t in failed
@@ -211,6 +226,7 @@ _ADVICE = {
     ),
     "for ^": "For a power, Python writes `**`, not `^`.",
     "object is not callable": "Python needs a `*` to multiply: write `2 * (a + b)`.",
+    "name 'nan'": 'Python has no bare `nan`. Write `float("nan")`.',
     "NameError": "Check the spelling, and that the name is an argument or is set before this line.",
     "'numpy.ndarray' object has no attribute": "The inputs arrive as numpy arrays, not as lists.",
     "ZeroDivisionError": "It divided by zero, though this case does have an answer.",

@@ -28,7 +28,7 @@ def slip(got: float, right: float) -> tuple[str, str]:
             return "the other share", (
                 f"{written(got)} is what is left over: one minus the share that was asked for."
             )
-    if isinstance(right, float) and abs(got - right) <= 0.025 * abs(right):
+    if isinstance(right, float) and (got == round(right, 1) != 0 or abs(got - right) <= right / 40):
         return "", (
             f"{written(got)} is close. If you rounded on the way, let Python do the sum, "
             "or keep three digits. If you did not, recount: one of the numbers is a little out."
@@ -64,21 +64,22 @@ class Number(Exercise):
 
     def _read_back(self, answer: float) -> str:
         for (top, part), (bottom, whole) in permutations(self.counts.items(), 2):
-            if whole and agrees(answer, part / whole):
+            if whole > 1 and answer % 1 and agrees(answer, part / whole):
                 return f"{written(answer)} looks like {part:,} / {whole:,}: {top} over {bottom}."
-        for what, count in self.counts.items():
-            if answer == count:
-                return f"{count:,} is the number of {what.removeprefix('the ')}."
         return ""
 
     def _plain_reading(self, answer: float) -> str:
+        gave = f"You gave {written(answer)}"
         if math.isnan(answer):
-            return "You gave nan, which means 0 out of 0, but this one has a value."
+            return f"{gave}, which means 0 out of 0, but this one has a value."
         if isinstance(self.right, float) and 0 < self.right < 1 and not 0 <= answer <= 1:
-            return f"You gave {written(answer)}, but this one has to lie between 0 and 1."
+            return (
+                f"{gave}, but this one lies between 0 and 1. Is yours a count or a percentage, "
+                "or is the total underneath missing its brackets?"
+            )
         if isinstance(self.right, int) and answer % 1:
-            return f"You gave {written(answer)}, but this one is a whole number."
-        return f"You gave {written(answer)}."
+            return f"{gave}, but this one is a whole number."
+        return f"{gave}, which is too {'high' if answer > self.right else 'low'}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,6 +116,9 @@ class Choice(Exercise):
     @property
     def options(self) -> list[str]:
         return sorted([self.right, *(mistake.answer for mistake in self.mistakes)])
+
+    def _blank(self) -> str:
+        return "Put your choice, in quotation marks, in place of the `...`, and run that cell."
 
     def _tidied(self, value: Any) -> Any:
         return _as_in(
@@ -183,6 +187,10 @@ class Open(Exercise):
     def _misfit(self, value: Any) -> str:
         if fault := super()._misfit(value):
             return fault
+        items = value.values() if isinstance(value, dict) else value
+        # Every comparison with nan is False, so it would slip past each mistake's `when`.
+        if any(item != item for item in (items if isinstance(value, dict | list) else [value])):
+            return f"`{self.name}` is {quoted(value)}. Put a real number in place of `nan`."
         try:
             self.measure(value)
         except ValueError as error:

@@ -107,7 +107,8 @@ def plain(value: Any, depth: int = 0) -> Any:
         return number if math.isfinite(number) else {"$": str(number)}
     kind = type(value).__name__
     if depth < DEEPEST and not isinstance(value, type):
-        if is_dataclass(value):
+        # A Confusion is as good as a dict of its cells. A Sweep's insides would only confuse.
+        if is_dataclass(value) and not any(field.name[0] == "_" for field in fields(value)):
             value = {field.name: getattr(value, field.name) for field in fields(value)}
         column = isinstance(value, list | tuple | set | frozenset | range | np.ndarray)
         if (column or kind == "Series" or isinstance(value, Mapping)) and len(value) <= MOST_ITEMS:

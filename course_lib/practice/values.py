@@ -98,7 +98,7 @@ def agrees(got: Any, right: Any, tolerance: float | None = None) -> bool:
         return True
     places = [3, 4] if abs(right) < 0.095 else [2, 3] if abs(right) < 10 else [0, 1]
     return got != 0 and any(
-        abs(got - round(got, n)) < 1e-12 and abs(got - right) <= 0.5 * 10**-n + 1e-12
+        math.isclose(got, round(got, n), rel_tol=1e-6) and abs(got - right) <= 0.50001 * 10**-n
         for n in places
     )
 

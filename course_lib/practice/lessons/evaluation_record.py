@@ -73,7 +73,7 @@ EXERCISES = (
                     "search for the cheapest.", lesson=11),
         ),
         otherwise="Sweep the validation rows, and ask for the cheapest threshold at the two "
-        "prices. It will be a whole number of points.",
+        "prices.",
         hints=(
             "Which customers are allowed to choose?",
             "`cl.sweep(holder[validation], points[validation])` tries every threshold on them.",
@@ -199,6 +199,9 @@ EXERCISES = (
             Mistake("never-found cases left out", 128 / 147,
                     "{got} is their own figure, 128 of the 147 holders that they kept. The "
                     "holders with no car policy are lost sales too.", lesson=8),
+            Mistake("not the test set", 228 / 348,
+                    "{got} is the recall on all the customers, validation included. Keep to the "
+                    "test rows.", lesson=10),
             Mistake("another threshold used", 142 / 183,
                     "{got} is the recall at your threshold. Theirs is in `cut`."),
             Mistake("precision for recall", 128 / 942,

@@ -198,8 +198,8 @@ EXERCISES = (
         "quiz_better_net", 3,
         a=("the dial mistaken for the model", "A higher threshold can only lose coins. It cannot "
            "take recall from 0.6 to 0.8."),
-        b=("the dial mistaken for the model", "That can buy the recall, but you have tried every "
-           "setting: the extra coins come with more scrap."),
+        b=("the dial mistaken for the model", "That can buy the recall, but no setting improves "
+           "both: the extra coins come with more scrap."),
         c=("rescaling mistaken for improving", "Doubling keeps the signals in the same order, so "
            "it offers the very same hauls, at doubled thresholds."),
         d="The dial only chooses among the hauls that one detector offers. To get a better "

@@ -16,6 +16,10 @@ def _auc(actual: Array, scores: Array, tie: float = 0.5) -> float:
     return (gaps > 0).mean() + tie * (gaps == 0).mean()
 
 
+def _first_only(actual: Array) -> Array:
+    return ~actual | (actual.cumsum() == 1)
+
+
 def _precisions(actual: Array, scores: Array, thresholds: Array) -> Array:
     return np.array([actual[scores >= t].mean() for t in thresholds])
 
@@ -62,6 +66,9 @@ EXERCISES = (
             Mistake("a tie split", {"fpr": 1 / 5, "tpr": 2 / 3},
                     "You flagged C but not D. They have the same score, so no threshold can take "
                     "one and leave the other."),
+            Mistake("FP over all cases", {"fpr": 2 / 8},
+                    "{fpr} is 2 out of all 8 paintings. Each rate has its own total: the genuine "
+                    "paintings for FPR, and the forgeries for TPR."),
             Mistake("FP over the flags", {"fpr": 2 / 4},
                     "An FPR of {fpr} is the 2 false alarms out of the 4 flags. Both axes of a ROC "
                     "curve divide by the truth: here, by the genuine paintings."),
@@ -119,6 +126,12 @@ EXERCISES = (
             Mistake("mean over all thresholds", (1 + 0.5 + 0.5 + 0.6 + 0.5 + 3 / 7 + 3 / 8) / 7,
                     "{got} averages precision over every threshold. AP takes it only where a "
                     "forgery is caught: three numbers."),
+            Mistake("sum for mean", 2.1,
+                    "{got} is the three precisions added up, and they are the right three. Now "
+                    "take their mean."),
+            Mistake("prevalence for AP", 3 / 8,
+                    "{got} is the precision with everything flagged, which is what guessing would "
+                    "get. This model ranks the paintings, and AP gives it credit for that."),
             Mistake("AUC for AP", 11.5 / 15, "{got} is the ROC AUC again. AP averages precisions."),
         ),
         otherwise="Set the threshold at each forgery's score in turn, note the precision, and "
@@ -147,6 +160,14 @@ EXERCISES = (
             Mistake("the wrong positive class", lambda actual, scores: _auc(~actual, scores),
                     "You returned {got}, which is one minus the AUC. A pair is in order when the "
                     "positive has the higher score."),
+            Mistake("cases for pairs",
+                    lambda a, s: _auc(a, s) * a.sum() * (~a).sum() / len(a),
+                    "You count the pairs rightly, and then divide by the number of cases. The "
+                    "number of pairs is the positives times the negatives."),
+            Mistake("return inside the loop",
+                    lambda a, s: _auc(a[_first_only(a)], s[_first_only(a)]) / a.sum(),
+                    "Only the first positive is being counted. Is your `return` indented inside "
+                    "the outer loop?"),
             Mistake("a count for a share",
                     lambda actual, s: _auc(actual, s) * actual.sum() * (~actual).sum(),
                     "{got} is the number of pairs in order. Divide by the number of pairs."),

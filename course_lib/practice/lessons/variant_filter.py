@@ -130,7 +130,7 @@ EXERCISES = (
         name="pipeline_recall",
         lesson=8,
         right=lambda actual, scores, threshold: (scores[actual] >= threshold).mean(),
-        inputs=[([*actual, *[True] * (i % 3)], [*scores, *[math.nan] * (i % 3)], 5)
+        inputs=[([*actual, *[True] * (i % 3)], [*map(float, scores), *[math.nan] * (i % 3)], 5)
                 for i, (actual, scores) in enumerate(scored(), 1)],
         why="Dropping the rows with gaps looked like tidying up. Those rows were the finder's "
         "misses.",
