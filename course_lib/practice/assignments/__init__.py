@@ -1,0 +1,5 @@
+"""Graded assignments. Each student's id draws a case of their own: a brief, and its data."""
+
+from course_lib.practice.assignments.handout import my_case
+
+__all__ = ["my_case"]

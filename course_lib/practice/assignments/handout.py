@@ -1,0 +1,116 @@
+"""Draw a student's case from their id, and show them all of it but the answers."""
+
+import hashlib
+import os
+import sys
+import textwrap
+import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from numbers import Integral
+
+from course_lib.metrics.inputs import Array
+from course_lib.practice.assignments import audit, prices, survey
+from course_lib.practice.assignments.case import Case, Dice, Unfair
+from course_lib.practice.feedback import AMBER, BLUE, HEADINGS, Note, as_html, box
+from course_lib.practice.tutor import check
+
+ASSIGNMENTS = {"assignment_1": prices.draw, "assignment_2": survey.draw, "assignment_3": audit.draw}
+EXAMPLE_ID = "example"  # the id that solutions/ works
+
+_NO_ID = (
+    'Put your id in the first code cell, in quotation marks, as in `student_id = "student-017"`. '
+    "Then run the notebook again from the top."
+)
+
+
+def tidy_id(student_id: object) -> str:
+    """An id without regard to capitals or spaces, or "" if this is no id."""
+    if not isinstance(student_id, str | Integral):
+        return ""
+    text = unicodedata.normalize("NFKC", str(student_id)[:100]).casefold()
+    return "".join(c for c in text if c.isprintable() and not c.isspace())
+
+
+@lru_cache(maxsize=16)
+def case_of(assignment: str, student_id: str) -> Case:
+    """The first fair case that a tidied id draws, and that the published solution does not fit."""
+    if assignment not in ASSIGNMENTS:
+        raise ValueError(f"No assignment is called {assignment!r}. Try {', '.join(ASSIGNMENTS)}.")
+    dice = Dice(list(hashlib.sha256(f"{assignment} {student_id}".encode()).digest()))
+    while True:
+        with suppress(Unfair):
+            case = ASSIGNMENTS[assignment](dice)
+            if student_id == EXAMPLE_ID or _unlike(case, case_of(assignment, EXAMPLE_ID)):
+                return case
+
+
+def _unlike(case: Case, example: Case) -> bool:
+    """They share no fact of the brief, and no answer but the function."""
+    answers = {q.name: q.right for q in example.questions if not callable(q.right)}
+    copied = (question.judge(question.observe(answers)) for question in case.questions)
+    return case.particulars.isdisjoint(example.particulars) and not any(v.points for v in copied)
+
+
+@dataclass(frozen=True, repr=False)
+class Handout:
+    """One student's case. Shown in a notebook, it is their brief."""
+
+    assignment: str
+    student_id: str
+    data: Mapping[str, Array]
+
+    def check(self, name: str) -> None:
+        """Say whether an answer is there and has the right form, but not whether it is right."""
+        from IPython.display import display
+
+        if not self.student_id:
+            display(self._brief())
+            if os.environ.get("NBGRADER_EXECUTION"):  # where a cell that does not raise has passed
+                raise AssertionError(_NO_ID)
+            return
+        questions = {q.name: q for q in case_of(self.assignment, self.student_id).questions}
+        if name not in questions:
+            raise ValueError(f"No question is called {name!r}. Choose from {', '.join(questions)}.")
+        check(questions[name], sys._getframe(1).f_globals)
+
+    def progress(self) -> Note:
+        """Which answers are ready to hand in."""
+        if not self.student_id:
+            return self._brief()
+        variables = sys._getframe(1).f_globals
+        questions = case_of(self.assignment, self.student_id).questions
+        forms = [question.form(question.observe(variables)) for question in questions]
+        left = [form for form in forms if form.status != "ready"]
+        lines = [
+            f"{len(forms) - len(left)} of {len(forms)} answers are ready to hand in, under the id "
+            f"`{self.student_id}`. Whether they are right is decided after that.",
+            *(f"`{form.exercise}`: {HEADINGS[form.status][1]}" for form in left),
+        ]
+        html = "".join(f"<div>{as_html(line)}</div>" for line in lines)
+        return Note("\n".join(lines), box(AMBER if left else BLUE, html))
+
+    def _brief(self) -> Note:
+        if not self.student_id:
+            return Note(_NO_ID, box(AMBER, as_html(_NO_ID)))
+        title = f"The brief for `{self.student_id}`"
+        paragraphs = case_of(self.assignment, self.student_id).brief
+        html = "".join(f'<p style="margin:.7em 0">{as_html(text)}</p>' for text in paragraphs)
+        text = "\n\n".join(textwrap.fill(text, 100) for text in [title, *paragraphs])
+        return Note(text, box(BLUE, f"<strong>{as_html(title)}</strong>{html}"))
+
+    def __repr__(self) -> str:
+        return self._brief().text
+
+    def _repr_html_(self) -> str:
+        return self._brief().html
+
+
+def my_case(assignment: str, student_id: object) -> Handout:
+    """The brief and the data for one student. Until there is an id, the data is empty."""
+    student_id = tidy_id(student_id)
+    data = case_of(assignment, student_id or EXAMPLE_ID).data
+    rows = slice(None if student_id else 0)
+    return Handout(assignment, student_id, {name: data[name][rows].copy() for name in data})
