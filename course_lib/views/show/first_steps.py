@@ -47,7 +47,7 @@ def ten_scores(incident: Flags, score: Array) -> Explorer:
     lanes = [sorted(score[incident].tolist()), sorted(score[~incident].tolist())]
     axis = Axis("risk score", low, high)
     panels = [
-        cases.dots(lanes, cut, ge, axis, ["incident", "fine"], wide=True, height=270),
+        cases.dots(lanes, cut, ge, axis, ["incident", "fine"], wide=True, height=274),
         counts.matrix(cells, rows=("an incident", "fine")),
         counts.meters(cells),
     ]
