@@ -1,0 +1,129 @@
+"""Seeded random inputs, full of ties, against scikit-learn, SciPy and plain counting."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn import calibration, metrics
+
+import course_lib as cl
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+SCORE = st.integers(0, 6).map(lambda n: n / 7) | st.floats(0, 1)
+
+
+def cases(score=SCORE, each=1):
+    """Labels and scores, with at least `each` cases of both classes."""
+    side = st.lists(score, min_size=each, max_size=15)
+    rows = st.tuples(side, side).flatmap(
+        lambda pair: st.permutations([(True, s) for s in pair[0]] + [(False, s) for s in pair[1]])
+    )
+    return rows.map(lambda r: tuple(map(np.array, zip(*r, strict=True))))
+
+
+WITH_UNSCORED = SCORE | st.just(math.nan)
+
+
+def close(value):
+    return pytest.approx(value, nan_ok=True, abs=1e-12)
+
+
+def counted(actual, scores, threshold):
+    pairs = [(a, s >= threshold) for a, s in zip(actual, scores, strict=True)]
+    tp, fp, fn, tn = map(pairs.count, [(1, 1), (0, 1), (1, 0), (0, 0)])
+    return cl.Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
+
+
+def wins(actual, scores):
+    ranks = np.nan_to_num(scores, nan=-1)
+    return np.array([[(p > n) + (p == n) / 2 for n in ranks[~actual]] for p in ranks[actual]])
+
+
+@given(cases(), SCORE)
+def test_metrics_match_scikit_learn(data, threshold):
+    actual, flagged = data[0], data[1] >= threshold
+    c = cl.confusion(actual, flagged)
+    p, r, f2, _ = metrics.precision_recall_fscore_support(
+        actual, flagged, beta=2, average="binary", zero_division=np.nan
+    )
+    assert [c.precision, c.recall, c.fbeta(2)] == close([p, r, f2])
+    assert c.f1 == close(metrics.f1_score(actual, flagged))
+    assert c.accuracy == close(metrics.accuracy_score(actual, flagged))
+    assert c.specificity == close(metrics.recall_score(~actual, ~flagged)) == 1 - c.fpr
+    assert np.nan_to_num(c.mcc) == close(metrics.matthews_corrcoef(actual, flagged))
+    weight = np.where(actual, 0.02 / c.positives, 0.98 / c.negatives)
+    rare = metrics.precision_score(actual, flagged, sample_weight=weight, zero_division=np.nan)
+    assert c.precision_at(0.02) == close(rare)
+
+
+@given(cases())
+def test_curves_match_scikit_learn(data):
+    s = cl.sweep(*data)
+    assert s.roc_auc == close(metrics.roc_auc_score(*data))
+    assert s.average_precision == close(metrics.average_precision_score(*data))
+    theirs = metrics.roc_curve(*data, drop_intermediate=False)
+    np.testing.assert_allclose([s.fpr, s.recall, s.thresholds], theirs)
+
+
+@given(cases(WITH_UNSCORED), st.integers(0, 12))
+def test_sweep_matches_counting(data, capacity):
+    s = cl.sweep(*data, allow_unscored=True)
+    table = {t: counted(*data, t) for t in s.thresholds}
+    assert {t: s.at(t) for t in table} == table
+    assert s.precision.tolist() == close([c.precision for c in table.values()])
+    assert s.roc_auc == close(wins(*data).mean())
+    at_each_catch = [0 if math.isnan(x) else table[x].precision for x in data[1][data[0]]]
+    assert s.average_precision == close(np.mean(at_each_catch))
+    assert s.within_capacity(capacity) == min(t for t, c in table.items() if c.flagged <= capacity)
+
+
+@given(cases(WITH_UNSCORED), *[st.sampled_from(["0.1", "0.3", "1", "2", "3"])] * 2)
+def test_best_thresholds_match_an_exact_search(data, first, second):
+    s, a, b = cl.sweep(*data, allow_unscored=True), Fraction(first), Fraction(second)
+    table = {t: counted(*data, t) for t in s.thresholds}  # highest first, so it wins a tie
+    fbeta = {t: c.tp / (c.tp + (a**2 * c.fn + c.fp) / (1 + a**2)) for t, c in table.items()}
+    assert s.best_fbeta(float(a)) == max(fbeta, key=fbeta.get)
+    bills = {t: c.fp * a + c.fn * b for t, c in table.items()}
+    assert s.cheapest(false_alarm=float(a), miss=float(b)) == min(bills, key=bills.get)
+
+
+@given(cases(WITH_UNSCORED, each=2))
+def test_delong_matches_the_table_of_pairs(data):
+    w = wins(*data)
+    error = math.sqrt(w.mean(1).var(ddof=1) / w.shape[0] + w.mean(0).var(ddof=1) / w.shape[1])
+    expected = np.clip(w.mean() + stats.norm.ppf([0.025, 0.975]) * error, 0, 1)
+    assert cl.sweep(*data, allow_unscored=True).roc_auc_interval() == close(tuple(expected))
+
+
+@given(st.integers(0, 400), st.integers(0, 400))
+def test_wilson_matches_scipy(hits, misses):
+    assume(hits + misses)
+    expected = stats.binomtest(hits, hits + misses).proportion_ci(method="wilson")
+    assert cl.wilson(hits, hits + misses) == close(tuple(expected))
+
+
+@given(st.lists(st.tuples(*[st.sampled_from("abcd")] * 2), min_size=1, max_size=25))
+def test_multiclass_matches_scikit_learn(rows):
+    actual, predicted = zip(*rows, strict=True)
+    m = cl.multiclass(actual, predicted)
+    assert m.matrix.tolist() == metrics.confusion_matrix(actual, predicted).tolist()
+    for average in ["macro", "weighted", "micro"]:
+        theirs = metrics.precision_recall_fscore_support(actual, predicted, average=average)
+        assert (m.precision(average), m.recall(average), m.f1(average)) == close(theirs[:3])
+    assert m.f1("micro") == close(m.accuracy)
+    for label, c in m.per_class.items():
+        assert c == cl.confusion(np.array(actual) == label, np.array(predicted) == label)
+
+
+@given(cases(st.integers(0, 64).map(lambda n: n / 64)), st.sampled_from(["uniform", "quantile"]))
+def test_calibration_matches_scikit_learn(data, strategy):
+    assert cl.brier(*data) == close(metrics.brier_score_loss(*data))
+    ours = cl.reliability(*data, bins=4, strategy=strategy)
+    theirs = calibration.calibration_curve(*data, n_bins=4, strategy=strategy)
+    np.testing.assert_allclose([ours.observed, ours.predicted], theirs)
+    assert ours.counts.sum() == len(data[0])

@@ -1,0 +1,73 @@
+"""Every picture in the course, and a Python twin of the player for reading explorers' frames."""
+
+from functools import cache
+from itertools import product
+from xml.etree.ElementTree import Element, fromstring
+
+import numpy as np
+
+import course_lib as cl
+from course_lib import examples
+from course_lib.views import show
+
+TEN, INBOX, SEA = examples.ten_scores(), examples.inbox(), examples.sea()
+CARAVAN = cache(examples.caravan_models)
+PIPELINES = [cl.sweep(*examples.variants(name), allow_unscored=True) for name in "AB"]
+VENDORS = examples.crossing_models()
+
+EXPLORERS = {
+    "explore dots": lambda: cl.explore(*TEN),
+    "explore histograms": lambda: cl.explore(*INBOX),
+    "smoke_alarm": show.smoke_alarm,
+    "ten_scores": lambda: show.ten_scores(*TEN),
+    "inbox": lambda: show.inbox(cl.sweep(*INBOX)),
+    "fishing_net": lambda: show.fishing_net(*SEA),
+    "two_means": show.two_means,
+    "best_threshold": lambda: show.best_threshold(cl.sweep(*INBOX)),
+    "the_bill": lambda: show.the_bill(cl.sweep(*INBOX)),
+    "threshold_and_separation": show.threshold_and_separation,
+    "four_queues": show.four_queues,
+    "variant_filter": lambda: show.variant_filter(*PIPELINES),
+    "screening": show.screening,
+    "discoveries": lambda: show.discoveries(*examples.many_tests()),
+    "optimism": show.optimism,
+    "distortion": lambda: show.distortion(CARAVAN()[0], CARAVAN()[1]["logistic"]),
+}
+FIGURES = {
+    "two_totals": lambda: show.two_totals(cl.sweep(*INBOX).at(0.5)),
+    "precision_dips": lambda: show.precision_dips(cl.sweep(*TEN)),
+    "two_nets": lambda: show.two_nets(*[cl.sweep(SEA[0] == "mackerel", SEA[1])] * 2),
+    "roc_and_pairs": lambda: show.roc_and_pairs(*TEN),
+    "steps_and_slopes": lambda: show.steps_and_slopes(
+        cl.sweep(*TEN), cl.sweep(TEN[0], np.full(10, 0.5))
+    ),
+    "both_curves": lambda: show.both_curves(cl.sweep(*INBOX), 0.5),
+    "crossing_curves": lambda: show.crossing_curves(
+        *[cl.sweep(VENDORS[0], s) for s in VENDORS[1:]]
+    ),
+    "same_counts": lambda: show.same_counts(*PIPELINES),
+    "reliability_diagrams": lambda: show.reliability_diagrams(CARAVAN()[0], CARAVAN()[1], "Title"),
+}
+
+
+@cache
+def built(name):
+    return (EXPLORERS | FIGURES)[name]()
+
+
+def frames(explorer):
+    """For every position: the controls' values, the drawing, and the read-out."""
+    spec, controls = explorer.spec, explorer._controls
+    drawing, readout = fromstring(spec["html"]), Element("p")
+    parts = [*drawing.iterfind(".//*[@data-live]"), readout]
+    for indices in product(*(range(len(c.stops)) for c in controls.values())):
+        position = dict(zip(controls, indices, strict=True))
+        for track in spec["tracks"]:
+            shape = [len(controls[name].stops) for name in track["on"]]
+            frame = np.ravel_multi_index([position[name] for name in track["on"]], shape)
+            for part, attribute, values in track["changes"]:
+                if attribute == "text":
+                    parts[part].text = values[frame]
+                else:
+                    parts[part].set(attribute, values[frame])
+        yield {name: controls[name].stops[i] for name, i in position.items()}, drawing, readout.text
