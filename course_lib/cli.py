@@ -25,7 +25,14 @@ def parser() -> argparse.ArgumentParser:
     start.add_argument("--no-solutions", action="store_true", help="leave the answers out")
     start.set_defaults(run=run_start)
 
-    for name in ("cli_report", "cli_grade", "cli_site"):
+    doctor = commands.add_parser("doctor", help="check the install, and say how to mend it")
+    doctor.set_defaults(run=run_doctor)
+
+    site = commands.add_parser("site", help="build the lessons and slides as an offline site")
+    site.add_argument("out", type=Path, metavar="OUT", help="the folder to build it in")
+    site.set_defaults(run=run_site)
+
+    for name in ("cli_report", "cli_grade"):
         if find_spec(f"course_lib.{name}"):
             import_module(f"course_lib.{name}").add_commands(commands)
     return top
@@ -35,6 +42,19 @@ def run_start(args: argparse.Namespace) -> int:
     from course_lib.classroom.start import start
 
     return start(args.folder, args.copy_only, not args.no_solutions, args.jupyter_flags)
+
+
+def run_doctor(_: argparse.Namespace) -> int:
+    from course_lib.classroom.doctor import doctor
+
+    return doctor()
+
+
+def run_site(args: argparse.Namespace) -> int:
+    from course_lib.classroom.site.build import build_site
+
+    print(f"Built the site. Open {build_site(args.out)} in a browser.")
+    return 0
 
 
 def split_jupyter_flags(words: list[str]) -> tuple[list[str], list[str]]:

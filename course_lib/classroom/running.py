@@ -1,5 +1,6 @@
 """Run one of the course's own notebooks from top to bottom."""
 
+import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,4 +17,5 @@ def executed(path: Path) -> nbformat.NotebookNode:
         client = NotebookClient(
             notebook, kernel_name="python3", record_timing=False, coalesce_streams=True
         )
-        return client.execute(cwd=folder)
+        # A cell's own errors come back as exceptions. The kernel's log is only noise here.
+        return client.execute(cwd=folder, stderr=subprocess.DEVNULL)

@@ -1,0 +1,1 @@
+"""The lessons as static pages and slides, with live explorers and no network."""
