@@ -86,11 +86,26 @@ def test_a_column_is_never_guessed(tmp_path):
     assert fill(tmp_path, book, points, column="quiz")[0].endswith(b"A,2.5,,\n")
 
 
-def test_a_lone_column_serves_unless_it_names_another_assignment(tmp_path):
+def test_a_lone_column_serves_unless_it_is_for_something_else(tmp_path):
     book = "Student,ID,Section,{}\nA,412,S,"
     assert fill(tmp_path, book.format("Week 5"), {canvas(412): 10})[0].endswith(b"S,10")
     with pytest.raises(ValueError, match="Cannot tell which column"):
         fill(tmp_path, book.format("Assignment 12 (7)"), {canvas(412): 10})
+    with pytest.raises(ValueError, match="Cannot tell which column"):
+        fill(tmp_path, book.format("Midterm") + "71", {canvas(412): 10})
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        "Week 5,ID,Section,Student\n{},412.0,S,A\n",
+        "Grade,Last modified (grade),Identifier\n{},-,Participant 412\n",
+        "ID,氏名,評点,最大評点,最終更新日時（評点）\n参加者412,A,{},20.00,-\n",
+    ],
+)
+def test_columns_moved_dropped_or_translated(tmp_path, book):
+    points = {canvas(412): 10, Student("A_412", "Moodle", "412"): 10}
+    assert fill(tmp_path, book.format(""), points)[0].decode() == book.format(10)
 
 
 @pytest.mark.parametrize(

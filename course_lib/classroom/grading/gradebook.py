@@ -4,6 +4,7 @@ Every other cell keeps its very characters, quotes included, so the upload chang
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from course_lib.classroom.grading.uploads import Student
 
 MOST_BYTES = 20 * 10**6
 _CANVAS_LOGINS = ("id", "sis user id", "sis login id")
+_CANVAS_OWN = (*_CANVAS_LOGINS, "", "student", "section", "integration id", "root account", "notes")
 
 
 @dataclass(frozen=True)
@@ -43,24 +45,23 @@ class Gradebook:
     encoding: str
     header: list[str]
     people: list[Person]
-    points_possible: Row  # Canvas has a row for this, and Moodle a column
+    points_possible: Row  # Canvas only: Moodle has a column for this
 
     def column_for(self, assignment: str, wanted: str | None) -> int:
         """The column to fill: the one asked for, or else the only one that it can be."""
         names = [_plain(name) for name in self.header]
         if self.system == "Canvas":
-            after = max(i for i, name in enumerate(names) if name in ("section", *_CANVAS_LOGINS))
             options = [
                 i
-                for i in range(after + 1, len(names))
-                if names[i] and "read only" not in _plain(_text(self.points_possible, i))
+                for i, name in enumerate(names)
+                if name not in _CANVAS_OWN
+                and "read only" not in _plain(_text(self.points_possible, i))
             ]
             guesses = [i for i in options if f" {_plain(assignment)} " in f" {_title(names[i])} "]
-            # A lone column will do, unless it says that it is for another assignment.
-            if not guesses and len(options) == 1:
-                guesses = [] if re.search(r"assignment \d", _title(names[options[0]])) else options
+            if not guesses and len(options) == 1 and not self._is_taken(options[0]):
+                guesses = options
         else:
-            options = list(range(1, len(names)))
+            options = [i for i, name in enumerate(names) if name]
             # In any language, "Grade" comes again in "Last modified (grade)".
             guesses = [i for i in options if any(n.endswith(f"({names[i]})") for n in names)]
         if wanted is not None:
@@ -74,7 +75,9 @@ class Gradebook:
                 f"Name it with --column. The choices are: {listed}."
             )
         for person in self.people:
-            self._out_of(person, guesses[0])  # so that a bad maximum is found before the grading
+            if guesses[0] >= len(person.row):
+                raise ValueError(f"In {self.path.name}, the row of {person.name} is cut short.")
+        self._out_of(guesses[0])  # so that a bad maximum is found before the grading
         return guesses[0]
 
     def filled(
@@ -83,6 +86,7 @@ class Gradebook:
         """The copy, and what to know before uploading. Text for `points` is why there are none."""
         matches = {student: self._find(student) for student in points}
         claims = Counter(id(person) for found in matches.values() for person in found)
+        out_of, mark = self._out_of(column)
         edits, notes = [], []
         for student, found in matches.items():
             score = points[student]
@@ -97,7 +101,6 @@ class Gradebook:
             elif before.upper() == "EX":
                 notes.append(f"{student.name}: excused, and left so")
             else:
-                out_of, mark = self._out_of(person, column)
                 grade = f"{score * (out_of or possible) / possible:.2f}".rstrip("0").rstrip(".")
                 if out_of and out_of != possible:
                     notes.insert(0, f"Points out of {possible:g} are scaled to {out_of:g}")
@@ -110,18 +113,28 @@ class Gradebook:
             text = text[: cell.start] + (f'"{grade}"' if "," in grade else grade) + text[cell.end :]
         return text.encode(self.encoding), list(dict.fromkeys(notes))
 
+    def _is_taken(self, column: int) -> bool:
+        """Whether a column names some other assignment, or is half graded already."""
+        graded = sum(_number(_text(person.row, column)) is not None for person in self.people)
+        numbered = re.search(r"assignment \d", _plain(self.header[column]))
+        return bool(numbered) or graded >= len(self.people) / 2
+
     def _find(self, student: Student) -> list[Person]:
         if student.system:
             key = (student.system, student.number)
             return [person for person in self.people if (self.system, person.number) == key]
         return [person for person in self.people if student.name.casefold() in person.logins]
 
-    def _out_of(self, person: Person, column: int) -> tuple[float | None, str]:
+    def _out_of(self, column: int) -> tuple[float | None, str]:
         """The column's maximum, if it states one, and the decimal mark that the file uses."""
-        if column >= len(person.row):
-            raise ValueError(f"In {self.path.name}, the row of {person.name} is cut short.")
-        canvas = self.system == "Canvas"
-        written = _text(self.points_possible, column) if canvas else _text(person.row, column + 1)
+        written = _text(self.points_possible, column)
+        if self.system == "Moodle":
+            names = [_plain(name) for name in self.header]
+            at = [i for i, name in enumerate(names) if name in ("maximum grade", "scale")]
+            if "identifier" not in names and not "".join(names[column + 1 :][:1]).endswith(")"):
+                at = at or [column + 1]  # its name is translated, but it follows the grade
+            stated = (_text(person.row, i) for i in at for person in self.people)
+            written = next(filter(None, stated), "")
         if written and _number(written) is None:
             raise ValueError(
                 f"In {self.path.name}, {self.header[column]!r} is out of {written!r}, which is not "
@@ -142,15 +155,15 @@ def read_gradebook(path: Path) -> Gradebook:
                 header = [cell.text for cell in row]
                 names, below = [_plain(name) for name in header], rows[at + 1 :]
                 if "student" in names and "id" in names:
-                    people, possible = _canvas_people(names, below)
-                    found = "Canvas"
-                elif len(row) > 2 and below and _participant(below[0]) and not _participant(row):
-                    people, possible, found = _moodle_people(below), [], "Moodle"
+                    system, (people, possible) = "Canvas", _canvas_people(names, below)
+                elif len(row) > 2 and not _participant(row[0].text):
+                    system, people, possible = "Moodle", _moodle_people(names, below), []
                 else:
                     continue
-                return Gradebook(path, found, text, decoded.encoding, header, people, possible)
+                if people and sum(map(bool, names)) > 2:
+                    return Gradebook(path, system, text, decoded.encoding, header, people, possible)
     raise ValueError(
-        f"{path} is neither a Canvas gradebook (a CSV with Student and ID columns) nor a Moodle "
+        f"{path} is neither a Canvas gradebook (a CSV of students with their IDs) nor a Moodle "
         "grading worksheet (a CSV whose rows start like 'Participant 5531')."
     )
 
@@ -175,7 +188,7 @@ def _canvas_people(names: Sequence[str], rows: list[Row]) -> tuple[list[Person],
     people = [
         Person(
             _text(row, name),
-            _text(row, number),
+            _text(row, number).removesuffix(".0"),  # as a spreadsheet may have saved it
             frozenset(_text(row, i).casefold() for i in logins),
             row,
         )
@@ -186,19 +199,25 @@ def _canvas_people(names: Sequence[str], rows: list[Row]) -> tuple[list[Person],
     return people, possible[0] if possible else []
 
 
-def _moodle_people(rows: list[Row]) -> list[Person]:
+def _moodle_people(names: Sequence[str], rows: list[Row]) -> list[Person]:
+    """The columns are found by their English names, or else in their usual places."""
+    identifier = names.index("identifier") if "identifier" in names else 0
+    name = names.index("full name") if "full name" in names else 1
     people = []
     for row in rows:
-        if number := _participant(row):
-            emails = [cell.text.casefold() for cell in row[1:5] if "@" in cell.text]
-            logins = [number, _text(row, 1).casefold(), *emails, *(e.split("@")[0] for e in emails)]
-            people.append(Person(_text(row, 1), number, frozenset(logins), row))
+        if not (number := _participant(_text(row, identifier))):
+            if not people:  # then this was a title, and the header is still to come
+                break
+            continue
+        emails = [cell.text.casefold() for cell in row if re.fullmatch(r"\S+@\S+", cell.text)]
+        logins = [number, _text(row, name).casefold(), *emails, *(e.split("@")[0] for e in emails)]
+        people.append(Person(_text(row, name), number, frozenset(logins), row))
     return people
 
 
-def _participant(row: Row) -> str | None:
+def _participant(text: str) -> str | None:
     """5531 from "Participant 5531", in whatever language the site speaks."""
-    match = re.fullmatch(r"[^\W\d_][^\d,;\t]*[^\d,;\t_-]([0-9]+)", row[0].text)
+    match = re.fullmatch(r"[^\W\d_][^\d,;\t]*[^\d,;\t_-]([0-9]+)", text)
     return match[1] if match else None
 
 
@@ -207,7 +226,7 @@ def _text(row: Row, column: int) -> str:
 
 
 def _plain(name: str) -> str:
-    return " ".join(name.casefold().replace("_", " ").split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 
 def _title(name: str) -> str:

@@ -38,6 +38,9 @@ class _Output(io.TextIOBase):
         self.printed += len(text)
         return len(text)
 
+    def close(self) -> None:
+        """The kernel needs it open, whatever a cell does."""
+
 
 def _no_input(*_: object, **__: object) -> NoReturn:
     raise EOFError("input() waits for someone to type, and nobody can during grading")
