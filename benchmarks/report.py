@@ -9,6 +9,7 @@ also computes their intervals, the explorer's curve and the audit.
 import argparse
 import json
 import math
+import os
 import subprocess
 import sys
 import time
@@ -56,11 +57,13 @@ def write(path: Path, rows: int, share: float, separator: str, decimal: str, mor
     table.to_csv(path, sep=separator, decimal=decimal, index=False)
 
 
-def run(*arguments: str) -> tuple[float, float, dict[str, float]]:
+def run(cache: str, *arguments: str) -> tuple[float, float, dict[str, float]]:
     """Seconds, the most megabytes seen in use, and the JSON printed."""
+    # Both keep compiled modules, as an ordinary installation does. The peer has far more of them.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
     with TemporaryFile() as output:
         start, peak = time.perf_counter(), 0
-        process = psutil.Popen([sys.executable, "-c", *arguments], stdout=output)
+        process = psutil.Popen([sys.executable, "-c", *arguments], stdout=output, env=env)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, process.memory_info().rss)
@@ -80,14 +83,15 @@ def main() -> None:
     flags = ["--actual", "label", "--score", "score", "--threshold", "0.5", "--json"]
     print(f"{args.rows:,} rows; the median time of {args.repeats} runs, and the peak memory\n")
     print("| file | report | pandas and scikit-learn | times faster |\n|---|--:|--:|--:|")
+    cache = TemporaryDirectory()
     for name, (share, separator, decimal, more) in FILES.items():
         with TemporaryDirectory() as folder:
             path = Path(folder, "scores.csv")
             write(path, args.rows, share, separator, decimal, more)
-            pairs = [
-                (run(OURS, "report", str(path), *flags), run(PEER, str(path), separator, decimal))
-                for _ in range(args.repeats)
-            ]
+            commands = [OURS, "report", str(path), *flags], [PEER, str(path), separator, decimal]
+            _warm_up, *pairs = (
+                [run(cache.name, *command) for command in commands] for _ in range(1 + args.repeats)
+            )
         (*_, ours), (*_, theirs) = pairs[0]
         if wrong := [key for key in theirs if not math.isclose(ours[key], theirs[key])]:
             sys.exit(f"{name}: the two disagree on {wrong}")
@@ -96,6 +100,7 @@ def main() -> None:
         peaks = [max(result[1] for result in side) for side in sides]
         cells = " | ".join(f"{s:.2f} s, {mb:.0f} MB" for s, mb in zip(seconds, peaks, strict=True))
         print(f"| {name} | {cells} | {seconds[1] / seconds[0]:.1f} |", flush=True)
+    cache.cleanup()
 
 
 if __name__ == "__main__":

@@ -98,14 +98,16 @@ def scores(column: Column, allow_unscored: bool) -> Array:
 def typed_scores(column: Column) -> Array:
     """Scores as a spreadsheet shows them: 0,55 or 55% or 1,234.5."""
     decimal, thousands = marks(column)
-    values = []
-    for index, cell in enumerate(column.cells):
-        if thousands and thousands in cell:
-            cell = cell.replace(thousands, "")
-        try:
-            values.append(number(cell.replace(decimal, ".")))
-        except ValueError:
-            column.refuse(index, "which is not a number. Mend it, or delete the row.")
+    texts = (cell.replace(thousands, "") for cell in column.cells) if thousands else column.cells
+    if decimal == ",":
+        texts = [text.replace(",", ".") for text in texts]
+        with suppress(ValueError):  # most such columns need nothing more
+            return np.fromiter(map(float, texts), float, len(texts))
+    values: list[float] = []
+    try:
+        values.extend(map(number, texts))
+    except ValueError:
+        column.refuse(len(values), "which is not a number. Mend it, or delete the row.")
     result = np.array(values)
     percent = np.array(["%" in cell for cell in column.cells])
     bare = ~percent & (np.abs(result) > 0)

@@ -80,7 +80,7 @@ def within_limit(size: int, limit: int, unit: str) -> None:
 def splits(data: bytes, words: Sequence[str]) -> list[Grid]:
     from charset_normalizer import from_bytes
 
-    within_limit(max(data.count(b"\n"), data.count(b"\r")), MAX_ROWS, "lines")
+    within_limit(data.count(b"\n") or data.count(b"\r"), MAX_ROWS, "lines")
     sample = telling_part(data)
 
     # A table of numbers has too few words to tell code pages apart, but we know some of them.
@@ -107,7 +107,7 @@ def splits(data: bytes, words: Sequence[str]) -> list[Grid]:
 
 def telling_part(data: bytes) -> bytes:
     """A megabyte from where ASCII ends. Decoding all of a large file would treble the memory."""
-    beyond = re.search(rb"[\x80-\xff]", data)
+    beyond = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
     start = max(beyond.start() - 1000, 0) // 2 * 2 if beyond else 0
     # An even offset that holds a space, a separator or a line end cuts no character in two.
     ends = (i for i in range(start + 1_000_000, len(data), 2) if data[i] < ord("0"))

@@ -53,7 +53,7 @@ def two_columns(grid: Grid, header_index: int, names: tuple[str, str]) -> tuple[
     number = header_index + 1
     try:
         for number, row in enumerate(grid.split(header_index + 1)[1], header_index + 2):
-            if len(row) != width or not row[left].strip():
+            if len(row) != width or not (label := shared.get(row[left])):
                 if not has_text(row):
                     empty_rows.append(number)
                     continue
@@ -64,7 +64,8 @@ def two_columns(grid: Grid, header_index: int, names: tuple[str, str]) -> tuple[
                         f"cell that holds {grid.name!r}."
                     )
                 row += [""] * (width - len(row))
-            labels.append(shared.setdefault(row[left], row[left]))
+                label = shared.setdefault(row[left], row[left])
+            labels.append(label)
             scores.append(row[right])
     except csv.Error:
         raise ValueError(
