@@ -2,12 +2,18 @@
 
 import os
 import shutil
+from importlib import import_module
 
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    # On a new machine matplotlib announces that it is listing the fonts. Let it, but not in a cell.
+    import_module("matplotlib.font_manager")
 
 
 def pytest_collectstart(collector):

@@ -12,6 +12,7 @@ from course_lib.metrics.table import table
 from course_lib.metrics.thresholds import sweep
 
 if TYPE_CHECKING:
+    from course_lib.records import load_record, read_scores, record
     from course_lib.views.general import explore
 
 __all__ = [
@@ -20,7 +21,10 @@ __all__ = [
     "brier",
     "confusion",
     "explore",
+    "load_record",
     "multiclass",
+    "read_scores",
+    "record",
     "reliability",
     "sweep",
     "table",

@@ -32,7 +32,6 @@ def lab_command(folder: Path, flags: Sequence[str]) -> list[str]:
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{page}",
         "--ServerApp.allow_root=True",  # a container often has no other user
-        "--LabApp.news_url=None",  # the course works offline, so Lab need not ask to fetch news
         *flags,
     ]
 

@@ -1,6 +1,7 @@
 """Real data, bundled here or with scikit-learn. docs/data.md has the credits and licences."""
 
 import gzip
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,26 +27,28 @@ def caravan_models() -> tuple[Flags, dict[str, Array]]:
     share a fold, so no model is tested on a row that it has seen.
     """
     from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import PredefinedSplit, cross_val_predict
     from sklearn.naive_bayes import BernoulliNB
-    from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
+    from sklearn.utils.class_weight import compute_sample_weight
 
     features, holder = caravan()
     distinct, group = np.unique(features, axis=0, return_inverse=True)
-    folds = PredefinedSplit(np.random.default_rng(0).permutation(len(distinct))[group.ravel()] % 5)
-    models = {
-        "logistic": LogisticRegression(C=0.01, solver="newton-cholesky", tol=1e-8),
-        "naive Bayes": BernoulliNB(),
-        "rebalanced": LogisticRegression(
-            C=0.01, solver="newton-cholesky", tol=1e-8, class_weight="balanced"
-        ),
-    }
-    scores = {}
-    for name, model in models.items():
-        scaled = make_pipeline(StandardScaler(), model)
-        both = cross_val_predict(scaled, features, holder, cv=folds, method="predict_proba")
-        scores[name] = both[:, 1]
+    fold = np.random.default_rng(0).permutation(len(distinct))[group.ravel()] % 5
+    scores = {name: np.zeros(len(holder)) for name in ("logistic", "naive Bayes", "rebalanced")}
+    for held_out in (fold == number for number in range(5)):
+        scaled = StandardScaler().fit(features[~held_out]).transform(features)
+        x, y = scaled[~held_out], holder[~held_out]
+        # Light cases make the penalty on big coefficients strong. The argument that would say so
+        # directly has a different name in different versions of scikit-learn.
+        light = np.full(len(y), 0.01)
+        logistic = partial(LogisticRegression, solver="newton-cholesky", tol=1e-8)
+        models = {
+            "logistic": logistic().fit(x, y, light),
+            "naive Bayes": BernoulliNB().fit(x, y),
+            "rebalanced": logistic().fit(x, y, light * compute_sample_weight("balanced", y)),
+        }
+        for name, model in models.items():
+            scores[name][held_out] = model.predict_proba(scaled[held_out])[:, 1]
     return holder, scores
 
 

@@ -55,8 +55,10 @@ export function mount(host, spec, onMove = () => {}) {
   readout.setAttribute("aria-live", "polite");
   view.querySelector(".cl-panels").before(bar);
   view.append(readout);
-  // Arrow keys and the space bar belong to the control, not to the notebook or slides around it.
-  bar.dataset.lmSuppressShortcuts = "true";
+  // These keys belong to the control, and JupyterLab or the slides would otherwise take them.
+  bar.onkeydown = (event) => {
+    if (/^(Arrow.*|Home|End| )$/.test(event.key)) event.stopPropagation();
+  };
 
   const parts = [...view.querySelectorAll("[data-live]"), readout];
   const sizes = Object.fromEntries(spec.controls.map((c) => [c.name, c.stops.length]));

@@ -59,7 +59,7 @@ def render(notebooks: Mapping[Path, NotebookNode]) -> dict[str, str]:
                     "prose": partial(prose.html, follow=partial(follow, path, here)),
                 }
                 html, _ = exporters[kind].from_notebook_node(content, {"site": context})
-                site[here] = prose.with_scrolling_tables(html)
+                site[here] = prose.with_scrolling_blocks(html)
     return site
 
 

@@ -29,6 +29,6 @@ def html(markdown: str, follow: Follow) -> str:
     return MarkdownWithMath(renderer=_Renderer(follow)).render(markdown)
 
 
-def with_scrolling_tables(page: str) -> str:
-    """On a phone a wide table scrolls by itself, so the keyboard must be able to reach it."""
-    return re.sub("<table(?=[ >])", '<table tabindex="0"', page)
+def with_scrolling_blocks(page: str) -> str:
+    """On a phone a wide table or listing scrolls by itself, so the keyboard must reach it."""
+    return re.sub("<(table|pre)(?=[ >])", r'<\1 tabindex="0"', page)

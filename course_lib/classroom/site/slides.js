@@ -28,20 +28,19 @@ function next() {
 
 const back = () => show(current - 1);
 const fromAddress = () => show((parseInt(location.hash.slice(1)) || 1) - 1);
-const ANYWHERE = { PageDown: next, PageUp: back, f: () => document.documentElement.requestFullscreen() };
-const OFF_THE_CONTROLS = {
+const KEYS = {
   ArrowRight: next,
+  PageDown: next,
   ArrowLeft: back,
+  PageUp: back,
   Home: () => show(0),
   End: () => show(slides.length),
+  f: () => document.documentElement.requestFullscreen(),
 };
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const action = ANYWHERE[event.key]
-    ?? (event.target.closest(".cl-controls") ? null : OFF_THE_CONTROLS[event.key])
-    ?? (event.key === " " && event.target === document.body ? next : null);
-  if (!action) return;
+  const action = event.key === " " && event.target === document.body ? next : KEYS[event.key];
+  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
 });
