@@ -203,7 +203,7 @@ def _moodle_people(names: Sequence[str], rows: list[Row]) -> list[Person]:
     """The columns are found by their English names, or else in their usual places."""
     identifier = names.index("identifier") if "identifier" in names else 0
     name = names.index("full name") if "full name" in names else 1
-    people = []
+    people: list[Person] = []
     for row in rows:
         if not (number := _participant(_text(row, identifier))):
             if not people:  # then this was a title, and the header is still to come

@@ -141,7 +141,7 @@ def _lesson_titles() -> set[str]:
 def headings(notebook: str) -> dict[str, str]:
     """For each exercise, the heading that it stands under in the course's own copy."""
     found: dict[str, str] = {}
-    heading = ""
+    heading = "Question"
     for cell in course_cells(material.EXERCISES / f"{notebook}.ipynb"):
         if cell.is_code:
             found |= {e.name: heading for e in exercises_of(notebook) if cell.defines(e.name)}

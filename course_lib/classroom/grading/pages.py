@@ -132,7 +132,7 @@ def _class(
     rows = [
         [
             f'<a href="feedback/{quote(files[s.student])}">{escape(s.student.name)}</a>',
-            escape(s.result.student_id),
+            f'<span style="white-space:nowrap">{escape(s.result.student_id)}</span>',
             s.result.notebook,
             ""
             if s.result.points is None
