@@ -3,9 +3,8 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 
 def parser() -> argparse.ArgumentParser:
@@ -14,6 +13,12 @@ def parser() -> argparse.ArgumentParser:
     )
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
+    for add in (add_learning, add_report, add_grading, add_teaching):
+        add(commands)
+    return top
+
+
+def add_learning(commands: Any) -> None:
     start = commands.add_parser(
         "start",
         help="copy the course into a folder and open it in JupyterLab",
@@ -28,14 +33,83 @@ def parser() -> argparse.ArgumentParser:
     doctor = commands.add_parser("doctor", help="check the install, and say how to mend it")
     doctor.set_defaults(run=run_doctor)
 
+    progress = commands.add_parser("progress", help="mark your exercises, and see what is next")
+    progress.add_argument(
+        "folder", nargs="?", type=Path, metavar="FOLDER", help="my-course, or else this folder"
+    )
+    progress.set_defaults(run=run_progress)
+
+
+def add_report(commands: Any) -> None:
+    report = commands.add_parser(
+        "report",
+        help="write the evaluation record for a file of labels and scores",
+        description="Judge the scores in a CSV, TSV or xlsx file, and audit the result.",
+        allow_abbrev=False,
+    )
+    report.set_defaults(run=run_report)
+    add = report.add_argument
+    add("file", type=Path, metavar="FILE")
+    add("--actual", required=True, metavar="COLUMN", help="the column of true labels")
+    add("--score", required=True, metavar="COLUMN", help="higher must mean more likely positive")
+    add("--positive", metavar="LABEL", help="the class to detect, unless it is 1 or TRUE")
+    add("--allow-unscored", action="store_true", help="count a blank score as never flagged")
+    add("--sheet", metavar="NAME", help="the sheet, if several have these columns")
+
+    add = report.add_argument_group("the threshold: give it, or have it chosen").add_argument
+    add("--threshold", metavar="T", help="flag a case when score >= T")
+    add("--false-alarm-cost", metavar="PRICE", help="with --miss-cost, choose the lowest bill")
+    add("--miss-cost", metavar="PRICE")
+    add("--beta", metavar="B", help="choose the highest F-beta")
+    add("--validation", type=Path, metavar="FILE", help="choose on this file's cases")
+    add("--validation-sheet", metavar="NAME", help="as --sheet, for that file")
+
+    add = report.add_argument_group("what only you can state").add_argument
+    add("--title", metavar="TEXT")
+    add("--split", metavar="TEXT", help="which rows trained, validated and tested")
+    add("--score-means", choices=["probability", "ranking"])
+    add("--chosen-on", choices=["validation", "training", "reported", "advance"])
+    add("--cost-unit", metavar="TEXT", help="such as euros or minutes")
+    add("--confirmation", metavar="TEXT", help="how a flag is confirmed")
+
+    add = report.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print the record as JSON")
+    add("--out", type=Path, metavar="PATH", help="also write it to a .md, .json or .html file")
+    add("--overwrite", action="store_true", help="let --out replace a file")
+
+
+def add_grading(commands: Any) -> None:
+    grade = commands.add_parser(
+        "grade",
+        help="grade a class's notebooks, and fill in its gradebook",
+        epilog="This runs the students' code with your rights. It is not a sandbox.",
+    )
+    add = grade.add_argument
+    add("submissions", type=Path, metavar="SUBMISSIONS", help="a notebook, a folder or a zip")
+    add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
+    add("--gradebook", type=Path, metavar="FILE", help="a Canvas or Moodle CSV, to fill a copy of")
+    add("--column", metavar="NAME", help="the gradebook's column, if that is not obvious")
+    add("--assignment", metavar="NAME", help="grade only this notebook, such as assignment_1")
+    add("--timeout", type=above_zero, default=30, metavar="SECONDS", help="for a cell (30)")
+    add("--memory", type=above_zero, default=2000, metavar="MB", help="for a notebook (2000)")
+    add("--jobs", type=above_zero, metavar="N", help="notebooks at once (one for each core)")
+    grade.set_defaults(run=run_grade)
+
+    nbgrader = commands.add_parser("nbgrader", help="lay the exercises out as an nbgrader course")
+    nbgrader.add_argument("folder", type=Path, metavar="FOLDER")
+    nbgrader.set_defaults(run=run_nbgrader)
+
+
+def add_teaching(commands: Any) -> None:
     site = commands.add_parser("site", help="build the lessons and slides as an offline site")
     site.add_argument("out", type=Path, metavar="OUT", help="the folder to build it in")
     site.set_defaults(run=run_site)
 
-    for name in ("cli_report", "cli_grade"):
-        if find_spec(f"course_lib.{name}"):
-            import_module(f"course_lib.{name}").add_commands(commands)
-    return top
+
+def above_zero(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
 
 
 def run_start(args: argparse.Namespace) -> int:
@@ -48,6 +122,34 @@ def run_doctor(_: argparse.Namespace) -> int:
     from course_lib.classroom.doctor import doctor
 
     return doctor()
+
+
+def run_report(args: argparse.Namespace) -> int:
+    from course_lib.records.report import report
+
+    return report(args)
+
+
+def run_grade(args: argparse.Namespace) -> int:
+    from course_lib.classroom.grading.batch import grade
+    from course_lib.classroom.grading.kernel import Limits
+
+    limits = Limits(args.timeout, args.memory)
+    return grade(
+        args.submissions, args.out, limits, args.jobs, args.gradebook, args.column, args.assignment
+    )
+
+
+def run_progress(args: argparse.Namespace) -> int:
+    from course_lib.classroom.grading.progress import progress
+
+    return progress(args.folder)
+
+
+def run_nbgrader(args: argparse.Namespace) -> int:
+    from course_lib.classroom.grading.nbgrader_course import lay_out
+
+    return lay_out(args.folder)
 
 
 def run_site(args: argparse.Namespace) -> int:
