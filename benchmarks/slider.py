@@ -76,7 +76,8 @@ def notebook(rows: int) -> nbformat.NotebookNode:
     cells = [
         f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})",
         "import course_lib as cl; from benchmarks.slider import interact",
-        f"from course_lib.examples import two_bells; data = two_bells({rows // 100}, {rows * 99 // 100})",
+        "from course_lib.examples import two_bells",
+        f"data = two_bells({rows // 100}, {rows * 99 // 100})",
         "cl.explore(*data, threshold=0)",
         "interact(*data)",
     ]

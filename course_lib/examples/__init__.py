@@ -3,6 +3,7 @@
 from course_lib.examples.real import breast_cancer, caravan, caravan_models
 from course_lib.examples.simulated import (
     QUEUES,
+    average_week,
     crossing_models,
     four_queues,
     inbox,
@@ -15,6 +16,7 @@ from course_lib.examples.simulated import (
 
 __all__ = [
     "QUEUES",
+    "average_week",
     "breast_cancer",
     "caravan",
     "caravan_models",

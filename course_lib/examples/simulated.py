@@ -32,6 +32,18 @@ def inbox() -> tuple[Flags, Array]:
     return order < 300, scores[order]
 
 
+def average_week() -> tuple[Array, Array, Array]:
+    """Simulated: TP, FP and FN at many thresholds, for the inbox's bell curves with no luck."""
+    cuts = np.linspace(-3, 6, 9_001)
+    tp, fp = 300 * _share_above(cuts - 2.53), 39_700 * _share_above(cuts)
+    return tp, fp, 300 - tp
+
+
+def _share_above(cuts: Array) -> Array:
+    """How much of a standard bell curve lies above each cut."""
+    return np.array([math.erfc(cut / math.sqrt(2)) / 2 for cut in cuts])
+
+
 def sea() -> tuple[Array, Array]:
     """Invented: what lies in the path of the net, and the size of each thing in centimetres."""
     sizes = {
@@ -103,4 +115,4 @@ def variants(pipeline: str = "A") -> tuple[Flags, Array]:
 def many_tests(tests: int = 2_000, effects: int = 100, seed: int = 0) -> tuple[Flags, Array]:
     """Simulated: whether each test has a real effect behind it, and its one-sided p-value."""
     effect, statistic = two_bells(effects, tests - effects, separation=3, seed=seed)
-    return effect, np.array([math.erfc(z / math.sqrt(2)) / 2 for z in statistic])
+    return effect, _share_above(statistic)

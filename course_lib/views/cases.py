@@ -51,7 +51,7 @@ def dots(
     _cut(chart, threshold)
     for lane, (scores, (flagged, passed)) in enumerate(zip(lanes, LANES, strict=True)):
         top = chart.top + lane * height
-        chart.text(chart.left, top + chart.size + 1, names[lane], size=chart.size, halo=True)
+        chart.text(chart.left + 6, top + chart.size + 1, names[lane], size=chart.size, halo=True)
         levels = stacked([chart.x(score) for score in scores], 2 * radius)
         for score, level in zip(scores, levels, strict=True):
             x = chart.x(score)
@@ -62,7 +62,7 @@ def dots(
             fill = live(lambda yes, c: c if yes else PAPER, is_flagged, colour)
             ink = live(lambda yes, c: PAPER if yes else c, is_flagged, colour)
             chart.add("circle", cx=x, cy=y, r=radius - 1, fill=fill, stroke=colour, stroke_width=2)
-            font = {"size": radius * 0.92, "anchor": "middle", "bold": True}
+            font: dict[str, Any] = {"size": radius * 0.92, "anchor": "middle", "bold": True}
             chart.text(x, y + radius / 3, live(mark, cell), fill=ink, **font)
             if wide:
                 chart.text(x, y + radius + 14, f"{score:g}", size=15, anchor="middle", halo=True)

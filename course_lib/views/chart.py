@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -42,7 +43,7 @@ class Axis:
                 for t in (auto if self.ticks is None else self.ticks)
                 if -1e-9 <= self.along(t) <= 1 + 1e-9
             ]
-            labels = [self.text.format(t) for t in ticks]
+            labels = [re.sub(r"(\.\d*[1-9])0+$|\.0+$", r"\1", self.text.format(t)) for t in ticks]
             if sum(map(len, labels)) <= 32:
                 break
         return ticks, labels

@@ -1,4 +1,4 @@
-"""Charts with a point for every threshold: ROC, precision-recall, and both against the threshold."""
+"""Charts with a point for every threshold: ROC, precision-recall, and the trade-off."""
 
 import math
 from collections.abc import Sequence

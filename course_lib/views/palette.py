@@ -17,7 +17,6 @@ RULE = colour("#e3e7ec", "#333a43")
 PRECISION = colour("#7140b8", "#c4a3ff")
 RECALL = colour("#08785a", "#4fd6a7")
 SEA = colour("#dff0fa", "#12293b")
-DEEP = colour("#c3e0f3", "#0c1d2b")
 
 CELL = {
     "tp": colour("#0b63b6", "#6db7ff"),

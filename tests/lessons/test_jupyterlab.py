@@ -50,12 +50,13 @@ def test_each_slider_moves_by_keyboard_and_reaches_python_and_back(tab, lesson):
                 readout.inner_text(),
             )
             value = lab.python(tab, f"{explorer}.{name}")
-            slider.press("Home")
-            slider.press("ArrowRight")
-            expect(slider).to_have_value("1")
+            goal = 2 if stop == "1" else 1
+            for key in ["Home", *["ArrowRight"] * goal]:
+                slider.press(key)
+            expect(slider).to_have_value(str(goal))
             expect(readout).not_to_have_text(before)
             for _ in range(100):  # the browser sends its last move once Python has taken the first
-                if lab.python(tab, f"{explorer}.position[{name!r}]") == "1":
+                if lab.python(tab, f"{explorer}.position[{name!r}]") == str(goal):
                     break
             assert lab.python(tab, explorer).endswith(readout.inner_text())
 

@@ -77,10 +77,8 @@ def test_cells_and_metrics(name):
             assert readout == f"{c.flagged:,} kept. Precision and recall are unknown."
         else:
             assert f"TP {c.tp:,}, FP {c.fp:,}" in readout
-            assert (
-                f"Precision {shown(c.precision)}, recall {'unknown' if unknown else shown(c.recall)}"
-                in readout
-            )
+            recall = "unknown" if unknown else shown(c.recall)
+            assert f"Precision {shown(c.precision)}, recall {recall}" in readout
         for element in drawing.iterfind(".//*[@data-name]"):
             metric = element.get("data-name").lower()
             if metric in unknown:

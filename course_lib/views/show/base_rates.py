@@ -40,7 +40,7 @@ def screening() -> Explorer:
 
 
 def _crowd(cells: Any) -> Panel:
-    alt = "Ten thousand dots. Those who test positive come first, as large dots: the ill, then the healthy."
+    alt = "Ten thousand dots. The large ones tested positive: first the ill, then the healthy."
     panel = Panel("", alt, wide=True, height=340)
     groups = [
         ("tp", "ill, tested positive", 3.9),
@@ -52,7 +52,7 @@ def _crowd(cells: Any) -> Panel:
     for i, (cell, words, size) in enumerate(groups):
         last = live(int.__add__, first, part(cells, cell))
         pen = {"stroke": CELL[cell], "stroke_width": size, "stroke_linecap": "round"}
-        panel.add("path", d=live(_rows, first, last), stroke_dasharray=f"0 {PITCH}", **pen)
+        panel.add("path", None, d=live(_rows, first, last), stroke_dasharray=f"0 {PITCH}", **pen)
         line = panel.text(
             8 + 330 * (i % 2),
             20 + 24 * (i // 2),
@@ -71,7 +71,8 @@ def _rows(first: int, last: int) -> str:
     """Lines that, drawn dotted, show the people numbered from `first` up to `last`."""
     starts = sorted({first, *range(first - first % PER_ROW + PER_ROW, last, PER_ROW)})
     return "".join(
-        f"M{10 + start % PER_ROW * PITCH:.2f},{66 + start // PER_ROW * PITCH:.2f}h{(end - start - 0.5) * PITCH:.1f}"
+        f"M{10 + start % PER_ROW * PITCH:.2f},{66 + start // PER_ROW * PITCH:.2f}"
+        f"h{(end - start - 0.5) * PITCH:.1f}"
         for start, end in zip(starts, [*starts[1:], last], strict=True)
         if end > start
     )
@@ -89,7 +90,7 @@ def discoveries(effect: Flags, p_values: Array) -> Explorer:
     tests = len(p_values)
     alt = "The p-values in rising order. A level line cuts off many; a sloping line cuts off few."
     x = Axis("rank of the p-value, smallest first", 1, tests, [1, 10, 100, 1000], log=True)
-    y = Axis("p-value", 1e-7, 1, [1e-6, 1e-4, 0.01, 1], "{:g}", log=True)
+    y = Axis("p-value", 1e-7, 1, [1e-6, 1e-4, 0.01, 1], "{:.6f}", log=True)
     chart = Chart("Where each rule stops", alt, x, y)
     chart.line(np.arange(1, tests + 1), np.sort(p_values), MUTED, "p-values")
     chart.line([1, tests], live(lambda a: [a, a], level), FP, "raw cut", DASHED)
@@ -121,5 +122,5 @@ def discoveries(effect: Flags, p_values: Array) -> Explorer:
         controlled,
     )
     panels = [chart, tally("Raw cut", raw, FP), tally("BH", controlled, TP)]
-    title = "A raw cut holds FPR near the level. BH holds the false share near it."
+    title = "A raw cut holds FPR to the level. BH holds the false share, on average."
     return Explorer(Picture(title, panels, columns=3), [level], readout)

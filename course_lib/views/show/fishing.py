@@ -13,7 +13,7 @@ from course_lib.views.chart import DASHED, Axis, Chart
 from course_lib.views.curve import Curve
 from course_lib.views.explorer import Explorer
 from course_lib.views.live import Control, live, slider, switch
-from course_lib.views.palette import CELL, DEEP, MUTED, SEA, TINT, TP, colour
+from course_lib.views.palette import CELL, MUTED, SEA, TP, colour
 from course_lib.views.panel import Panel, visible
 from course_lib.views.picture import Picture
 from course_lib.views.show import sea_life
@@ -50,7 +50,7 @@ def _sea(kind: Array, size: Array, mesh: Control, on_deck: Control, cells: Any) 
     panel.add("path", d=f"M341,99H676V361H341Z{SACK}", fill=SEA, fill_rule="evenodd")
     panel.add(
         "path",
-        d=f"M384,104L440,{SURFACE - 8}M634,104L552,{SURFACE - 8}{SACK}",
+        d=f"M384,104L426,{SURFACE - 8}M634,104L540,{SURFACE - 8}{SACK}",
         stroke=ROPE,
         stroke_width=3,
         fill="none",
@@ -63,7 +63,7 @@ def _sea(kind: Array, size: Array, mesh: Control, on_deck: Control, cells: Any) 
         stroke_dasharray="0 25",
         stroke_linecap="round",
     )
-    sea_life.boat(panel, 498, SURFACE - 2)
+    sea_life.boat(panel, 484, SURFACE - 2)
 
     for name, length, berth, open_water in zip(
         kind, size, _berths(size), _open_water(size), strict=True
@@ -77,18 +77,19 @@ def _sea(kind: Array, size: Array, mesh: Control, on_deck: Control, cells: Any) 
             pose(*berth, zoom, zoom),
             pose(*open_water, -zoom, zoom),
         )
-        swimmer = panel.add("g", None, transform=place, **{"class": "cl-glide"})
+        seen = visible(live(lambda yes, hidden: yes or not hidden, caught, on_deck))
+        swimmer = panel.add("g", None, transform=place, display=seen, **{"class": "cl-glide"})
         cell, mistake = ("fn", live(not_, caught)) if name == "mackerel" else ("fp", caught)
-        glow = {"fill": TINT[cell], "stroke": CELL[cell], "stroke_width": round(1.5 / zoom, 1)}
+        ring = {"fill": "none", "stroke": CELL[cell], "stroke_width": round(1.5 / zoom, 1)}
         ry = 34 if name in ("mackerel", "bottle") else 56
-        panel.add("ellipse", swimmer, rx=62, ry=ry, display=visible(mistake), **glow)
+        panel.add("ellipse", swimmer, rx=62, ry=ry, display=visible(mistake), **ring)
         sea_life.creature(panel, name, swimmer)
 
-    murk = panel.add("g", display=visible(on_deck))
-    panel.box(4, 80, 334, FLOOR - 70, DEEP, inside=murk)
-    panel.text(171, 250, "?", size=110, anchor="middle", bold=True, fill=MUTED, inside=murk)
+    panel.text(
+        171, 250, "?", size=110, anchor="middle", bold=True, fill=MUTED, display=visible(on_deck)
+    )
     panel.text(8, 40, "Swam through", size=20, bold=True)
-    panel.text(678, 40, "The haul", size=20, bold=True, anchor="end")
+    panel.text(664, 40, "The haul", size=20, bold=True, anchor="end")
     captions = [
         ("fn", "mackerel lost", 8, 382),
         ("tn", "other things let go", 8, 404),
@@ -116,7 +117,7 @@ def _berths(size: Array) -> Array:
     rng, berths = np.random.default_rng(3), np.zeros((len(size), 3))
     rows: list[list[int]] = [[]]
     for i in np.argsort(-size, kind="stable"):
-        if sum(size[j] * SCALE + 16 for j in [*rows[-1], i]) > 312:
+        if sum(size[j] * SCALE + 16 for j in [*rows[-1], i]) > 304:
             rows.append([])
         rows[-1].append(i)
     for level, row in enumerate(rows):
@@ -132,7 +133,7 @@ def _open_water(size: Array) -> Array:
     """A place and a tilt for everything that escapes, scattered so that none hides another."""
     rng = np.random.default_rng(1)
     row, column = np.divmod(rng.permutation(len(size)), 5)
-    x, y = 34 + 62 * column + 26 * (row % 2), 100 + row * 236 / max(1, row.max())
+    x, y = 48 + 57 * column + 24 * (row % 2), 98 + row * 236 / max(1, row.max())
     return np.column_stack([x, y, np.zeros(len(size))]) + rng.uniform(-1, 1, (len(size), 3)) * [
         4,
         3,
@@ -165,6 +166,6 @@ def two_nets(plain: Sweep, better: Sweep) -> Picture:
     chart = Chart(
         "", alt, Axis("recall: share of the mackerel landed"), Axis("precision"), wide=True
     )
-    chart.line(better.recall, better.precision, TP, "net with a sorting grid")
-    chart.line(plain.recall, plain.precision, MUTED, "plain net", DASHED)
+    chart.line(*curves.staircase(Curve.of(better)), TP, "net with a sorting grid")
+    chart.line(*curves.staircase(Curve.of(plain)), MUTED, "plain net", DASHED)
     return Picture("The mesh moves you along a line. A better net moves the line.", [chart])

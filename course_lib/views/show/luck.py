@@ -45,7 +45,7 @@ def optimism() -> Explorer:
         low, high = wilson(round(TRUE_RECALL * n), n)
         return (
             f"With {n} positives, F1 is {f1[0]:.3f} where tuned and {f1[1]:.3f} on fresh data. "
-            f"Catching {round(TRUE_RECALL * n)} of them gives a recall interval of {low:.3f} to {high:.3f}."
+            f"Catching {round(TRUE_RECALL * n)} puts recall at {low:.3f} to {high:.3f}."
         )
 
     picture = Picture(

@@ -35,11 +35,11 @@ def the_bill(model: Sweep) -> Explorer:
     ideal, chosen = live(cheapest, ratio, math.inf), live(cheapest, ratio, capacity)
     cells = live(week.get, chosen)
 
-    alt = "The bill against the threshold is a valley. Thresholds left of the capacity line are out of reach."
+    alt = "The bill against the threshold is a valley. Its shaded left side is beyond capacity."
     axis = Axis("bill, against flagging nothing", 0, 1.5, [0, 0.5, 1, 1.5], "{:.0%}")
     chart = Chart("The bill at every threshold", alt, Axis("threshold"), axis)
     floor = live(model.within_capacity, capacity)
-    chart.area(live(lambda t: [0, min(t, 1)], floor), [1.5, 1.5], TINT["fp"])
+    chart.area(live(lambda t: [0, min(t, 1)], floor), [1.5, 1.5], TINT["tn"])
     chart.line(THRESHOLDS, live(lambda r: [relative(t, r) for t in THRESHOLDS], ratio), TP, "bill")
     chart.line(live(lambda t: [t, t], floor), [0, 1.5], FP, "capacity", DASHED)
     chart.line([0, 1], [1, 1], MUTED, "flag nothing", DOTTED)

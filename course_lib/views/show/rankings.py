@@ -33,7 +33,7 @@ def roc_and_pairs(real: Flags, score: Array) -> Picture:
 
     positives, negatives = np.sort(score[real]), np.sort(score[~real])[::-1]
     in_order = positives[:, None] > negatives
-    alt = "A grid of every positive against every negative. The pairs in order fill the ROC curve's shape."
+    alt = "Every positive against every negative. The pairs in order make the ROC curve's shape."
     grid = Panel(f"Pairs in order: {in_order.sum()} of {in_order.size}", alt)
     width, height = (
         (chart.right - chart.left) / len(negatives),
@@ -112,7 +112,7 @@ def both_curves(model: Sweep, threshold: float) -> Picture:
 def crossing_curves(steady: Sweep, specialist: Sweep) -> Picture:
     panels = []
     for title, widest in [("The whole ROC curve", 1), ("Its left edge, magnified", 0.05)]:
-        alt = f"{title}: the specialist is higher at the left, and the steady model at the right."
+        alt = f"{title}: the specialist is higher, until the curves cross."
         chart = Chart(title, alt, Axis("FPR", 0, widest), curves.RECALL_AXIS)
         for name, model, ink, dash in [
             ("steady", steady, TP, None),

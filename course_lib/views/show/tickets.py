@@ -35,9 +35,9 @@ def inbox(model: Sweep) -> Explorer:
         counts.Bar(
             "hours on false alarms",
             live("{:,.0f}".format, hours),
-            live(lambda h: h / 800, hours),
+            live(lambda h: h / 1_000, hours),
             FP,
-            "full bar: 800",
+            "full bar: 1,000",
         ),
         counts.Bar(
             "attackers left in",
