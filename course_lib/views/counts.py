@@ -82,10 +82,11 @@ class Bar:
 
 def bars(title: Any, alt: str, rows: Sequence[Bar], **layout: Any) -> Panel:
     panel = Panel(title, alt, **layout)
-    pitch = min(62, (panel.height - 32) / len(rows))
+    top = 32 if title else 4
+    pitch = min(62, (panel.height - top) / len(rows))
     thick = min(16, pitch / 4)
     for i, row in enumerate(rows):
-        y = 46 + i * pitch
+        y = top + 14 + i * pitch
         label = panel.text(8, y, None)
         panel.add("tspan", label, text=row.name, font_weight="bold")
         panel.add("tspan", label, text=row.detail, dx=8, fill=MUTED, font_size=12)
@@ -108,9 +109,11 @@ def meter(counts: Any, name: str, unknown: Any = False) -> Bar:
     )
 
 
-def meters(counts: Any, names: Sequence[str] = tuple(FRACTIONS), **layout: Any) -> Panel:
+def meters(
+    counts: Any, names: Sequence[str] = tuple(FRACTIONS), title: str = "The metrics", **layout: Any
+) -> Panel:
     alt = f"Bars from 0 to 1 for {', '.join(names)}."
-    return bars("The metrics", alt, [meter(counts, name) for name in names], **layout)
+    return bars(title, alt, [meter(counts, name) for name in names], **layout)
 
 
 def _over(c: Confusion, metric: str) -> str:

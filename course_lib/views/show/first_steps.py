@@ -46,11 +46,12 @@ def ten_scores(incident: Flags, score: Array) -> Explorer:
     cells = live(sweep(incident, score).at, cut)
     lanes = [sorted(score[incident].tolist()), sorted(score[~incident].tolist())]
     axis = Axis("risk score", low, high)
+    pairs = [["precision", "recall"], ["specificity", "FPR"], ["accuracy", "F1"]]
     panels = [
         cases.dots(lanes, cut, ge, axis, ["incident", "fine"], wide=True, height=274),
         counts.matrix(cells, rows=("an incident", "fine")),
-        counts.meters(cells),
+        *(counts.meters(cells, pair, title="", height=92) for pair in pairs),
     ]
     readout = live(lambda c: f"{counts.in_words(c)} Accuracy {shown(c.accuracy)}.", cells)
     title = "Move the line, and one mistake turns into the other"
-    return Explorer(Picture(title, panels), [cut], readout)
+    return Explorer(Picture(title, panels, columns=3), [cut], readout)

@@ -157,15 +157,20 @@ def _tally(on_deck: Control, cells: Any) -> Panel:
 def precision_dips(model: Sweep) -> Picture:
     curve = Curve.of(model)
     low, high = curve.span()
-    chart = curves.trade_off(curve, Axis("threshold", low - 2, high + 2), title="", wide=True)
-    return Picture("Recall only ever falls, but precision climbs with dips", [chart])
+    chart = curves.trade_off(curve, Axis("threshold", low - 2, high + 2), title="The ten scores")
+    return Picture("Recall only ever falls, but precision climbs with dips", [chart], columns=1)
 
 
 def two_nets(plain: Sweep, better: Sweep) -> Picture:
     alt = "Precision against recall for two nets. The better net's line is never below the other."
     chart = Chart(
-        "", alt, Axis("recall: share of the mackerel landed"), Axis("precision"), wide=True
+        "Every mesh, on two nets",
+        alt,
+        Axis("recall: share of the mackerel landed"),
+        Axis("precision"),
     )
     chart.line(*curves.staircase(Curve.of(better)), TP, "net with a sorting grid")
     chart.line(*curves.staircase(Curve.of(plain)), MUTED, "plain net", DASHED)
-    return Picture("The mesh moves you along a line. A better net moves the line.", [chart])
+    return Picture(
+        "The mesh moves you along a line. A better net moves the line.", [chart], columns=1
+    )

@@ -105,7 +105,7 @@ def steps_and_slopes(model: Sweep, constant: Sweep) -> Picture:
 
 def both_curves(model: Sweep, threshold: float) -> Picture:
     curve, cells = Curve.of(model, threshold), model.at(threshold)
-    title = f"One model at threshold {threshold:g}: FPR {cells.fpr:.3f}, yet precision {cells.precision:.3f}"
+    title = f"At threshold {threshold:g}: FPR {cells.fpr:.3f}, yet precision {cells.precision:.3f}"
     return Picture(title, [curves.roc(curve, cells), curves.precision_recall(curve, cells)])
 
 
