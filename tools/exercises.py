@@ -29,6 +29,7 @@ ROOT = Path(__file__).resolve().parents[1]
 WHY = "**Why.**"
 REGION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.M | re.S)
 LIKE_A_MARKER = re.compile(r"^\s*#+.*\b(beg\w*|end|start)\W*sol|^\s*#{2,}.*\bsol\w*n", re.I | re.M)
+ECHO = re.compile(r"(?<=### END SOLUTION)\n\w+\Z")
 CHECK = re.compile(r'check\("(\w+)"\)')
 
 
@@ -72,7 +73,8 @@ def without_answers(solution: NotebookNode) -> NotebookNode:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
-            cell.source, regions = REGION.subn(stub, cell.source)
+            # A solution may end by showing its answer. Left blank, that would print "Ellipsis".
+            cell.source, regions = REGION.subn(stub, ECHO.sub("", cell.source))
             if marker := LIKE_A_MARKER.search(cell.source):
                 raise ValueError(f"A misspelt or unpaired solution marker: {marker[0].strip()!r}")
             if regions and not cell.metadata.nbgrader["solution"]:

@@ -32,7 +32,7 @@ class Mistake:
     answer: Any  # what a learner who makes it hands in: a value, or a function
     message: str  # {got} is the learner's value, and `backticks` mark code
     lesson: int | None = None  # the lesson that cures it, if not the exercise's own
-    when: Callable[[Any], object] | None = None  # for `Open` exercises only
+    when: Callable[[Any], object] | None = None  # its test, in an `Open` or a `Function`
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Exercise:
 
     def form(self, observation: object) -> Verdict:
         """Whether the answer is there and has the right form ("ready"). It earns no points."""
-        return self._mark(observation, lambda _: self._verdict("ready", "It has the right form."))
+        return self._mark(observation, self._ready)
 
     def judge(self, observation: object) -> Verdict:
         """Points and a diagnosis. Anything that `observe` could not have returned is an "error"."""
@@ -114,6 +114,15 @@ class Exercise:
 
     def _misfit(self, value: Any) -> str:
         return misfit(value, shape_of(self.right), self.name)
+
+    def _ready(self, answer: Any) -> Verdict:
+        if fault := self._impossible(answer):
+            return self._verdict("malformed", fault)
+        return self._verdict("ready", "It has the right form.")
+
+    def _impossible(self, answer: Any) -> str:
+        """Why no case could have this answer. `judge` skips this, to name the mistake behind it."""
+        return ""
 
     def _compare(self, answer: Any) -> Verdict:
         raise NotImplementedError

@@ -4,14 +4,24 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import signature
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from course_lib.practice.exercise import Exercise, Mistake, Verdict
-from course_lib.practice.kinds import slip
+from course_lib.practice.kinds import out_of_range, slip
 from course_lib.practice.observe import as_arguments, plain, restored
-from course_lib.practice.values import agrees, filled, is_number, misfit, quoted, shape_of, written
+from course_lib.practice.values import (
+    agrees,
+    filled,
+    is_number,
+    is_share,
+    misfit,
+    quoted,
+    shape_of,
+    written,
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,8 @@ class Trial:
 class Function(Exercise):
     """`right` and each mistake's `answer` are functions, and are tried on all the `inputs`.
 
-    Messages can quote {got}, {right} and each of `right`'s parameters by name.
+    Messages can quote {got}, {right} and each of `right`'s parameters by name. A mistake with
+    many possible results has a `when`, which gets those as attributes and must hold on every call.
     """
 
     inputs: Sequence[Sequence[Any]]  # the arguments of each call, as JSON; lists arrive as arrays
@@ -128,6 +139,12 @@ class Function(Exercise):
             return self._verdict("malformed", message, detail=self._call(returned[0]))
         return None
 
+    def _impossible(self, answer: list[Trial]) -> str:
+        if not all(is_share(t.right) for t in answer):
+            return ""
+        faults = (out_of_range(t.got, t.right, "One result") for t in answer if is_number(t.got))
+        return next(filter(None, faults), "")
+
     def _compare(self, answer: list[Trial]) -> Verdict:
         failed = [t for t in answer if not t.gave(t.right)]
         if not failed:
@@ -137,6 +154,15 @@ class Function(Exercise):
             return self._named(mistake, self._facts(trial), detail=self._shown(trial))
         # The formula comes first. What to do with 0/0 can wait until that is right.
         trial = next((t for t in failed if not t.undefined), failed[0])
+        if all(isinstance(t.got, str) for t in failed):
+            cure = 'Return the number `float("nan")`' if trial.undefined else "Return a number"
+            return self._verdict(
+                "wrong",
+                f"Below, your function returns {quoted(trial.got)}, and the quotation marks make "
+                f"that text. {cure} there.",
+                "text for a number",
+                self._shown(trial),
+            )
         if trial.undefined and (not trial.error or trial.met_zero):
             did = "stops with a ZeroDivisionError" if trial.error else f"says {quoted(trial.got)}"
             return self._verdict(
@@ -171,7 +197,7 @@ class Function(Exercise):
         )
         if len({repr(t.got) for t in answer}) == 1:
             opening = (
-                f"Your function returns {written(trial.got)} whatever it is given. Work from its "
+                f"Your function returns {_result(trial.got)} whatever it is given. Work from its "
                 "own arguments, and not from numbers or names elsewhere in the notebook."
             )
         message = f"{opening} {filled(self.otherwise, self._facts(trial))}"
@@ -180,6 +206,11 @@ class Function(Exercise):
     def _recognised(self, trials: list[Trial]) -> tuple[Mistake, Trial] | None:
         """The mistake that behaves like the learner's function, and a call that shows it."""
         for mistake in self.mistakes:
+            if mistake.when:
+                calls = (SimpleNamespace(**self._facts(t)) for t in trials)
+                if all(is_number(call.got) and mistake.when(call) for call in calls):
+                    return mistake, next(t for t in trials if not t.gave(t.right))
+                continue
             # A learner may have 0/0 wrong as well, which must not hide the larger mistake.
             pairs = [
                 (trial, result)
@@ -208,11 +239,19 @@ class Function(Exercise):
         return f"{self.name}({', '.join(given)})"
 
     def _shown(self, trial: Trial) -> str:
-        got = f"{trial.error['type']}, line {trial.error['line']}" if trial.error else trial.got
-        lines = [self._call(trial), f"  yours: {written(got)}", f"  right: {written(trial.right)}"]
+        got, right = _result(trial.got), written(trial.right)
+        if trial.error:
+            got = f"{trial.error['type']}, line {trial.error['line']}"
+        elif got == right:  # they differ in a digit, or an item, that the short form leaves out
+            got, right = repr(trial.got), repr(trial.right)
+        lines = [self._call(trial), f"  yours: {got}", f"  right: {right}"]
         if trial.printed:
             lines.append(f"  it printed: {trial.printed.strip()}")
         return "\n".join(lines)
+
+
+def _result(value: Any) -> str:
+    return quoted(value).strip("`") if isinstance(value, str) else written(value)
 
 
 _ADVICE = {

@@ -8,11 +8,30 @@ from types import SimpleNamespace
 from typing import Any
 
 from course_lib.practice.exercise import Exercise, Verdict
-from course_lib.practice.values import agrees, filled, quoted, written
+from course_lib.practice.values import (
+    agrees,
+    filled,
+    is_cut_short,
+    is_rounding,
+    is_share,
+    quoted,
+    same,
+    written,
+)
+
+TOO_FEW_DIGITS = "rounded too far"
 
 
 def slip(got: float, right: float) -> tuple[str, str]:
     """The name and message of a slip that can happen in any sum, or two empty strings."""
+    if not math.isfinite(got):
+        return "", ""
+    roundable = isinstance(right, float) and 0 < right < math.inf
+    if roundable and (is_rounding(got, right, 0) or is_cut_short(got, right)):
+        return TOO_FEW_DIGITS, (
+            f"{got:g} looks like the right number with too many digits dropped. Leave it as "
+            "Python gives it, or round to the nearest and keep three digits."
+        )
     if isinstance(right, float) and 0 < right <= 1:
         if agrees(got / 100, right):
             return "a percentage for a share", (
@@ -28,26 +47,42 @@ def slip(got: float, right: float) -> tuple[str, str]:
             return "the other share", (
                 f"{written(got)} is what is left over: one minus the share that was asked for."
             )
-    if isinstance(right, float) and (got == round(right, 1) != 0 or abs(got - right) <= right / 40):
+    if written(got) == written(right):
         return "", (
-            f"{written(got)} is close. If you rounded on the way, let Python do the sum, "
-            "or keep three digits. If you did not, recount: one of the numbers is a little out."
+            f"{got:.7g} is out in its later digits. Check each number that went into it, and let "
+            "Python do the whole sum."
         )
     return "", ""
 
 
+def out_of_range(got: float, right: float, where: str) -> str:
+    """What rules a number out, whatever the case. It tells nothing of `right` but its kind."""
+    if is_share(right) and not 0 <= got <= 1:
+        return f"{where} is {written(got)}, but it needs to be from 0 to 1. For 25%, write `0.25`."
+    if right >= 0 and not 0 <= got < math.inf:
+        return f"{where} is {written(got)}, but it needs to be an ordinary number, 0 or more."
+    return ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Number(Exercise):
-    """One number. An int `right` must be met exactly; a float may be rounded sensibly."""
+    """One number. An int `right` must be met exactly; a float may be correctly rounded."""
 
-    tolerance: float | None = None  # how far off is still right, in place of the rule above
+    # For a sum of several steps: how far it can drift when each is rounded to three digits.
+    # 0 is for a number that is read from a table, and so cannot be rounded at all.
+    tolerance: float | None = None
+    ceiling: bool = False  # it is the most that will do, so rounding down is right too
     # The counts in the story, such as {"the alarms": 30}. They let us read an unexpected share
     # back to the learner as the fraction that they must have taken.
     counts: Mapping[str, int] = field(default_factory=dict)
 
+    def _impossible(self, answer: float) -> str:
+        return out_of_range(answer, self.right, f"`{self.name}`")
+
     def _compare(self, answer: float) -> Verdict:
         facts = {"got": answer}
-        if agrees(answer, self.right, self.tolerance):
+        rounded_down = self.ceiling and is_cut_short(answer, self.right)
+        if rounded_down or agrees(answer, self.right, self.tolerance):
             return self._verdict("right", filled(self.why, facts))
         for mistake in self.mistakes:
             if agrees(answer, mistake.answer, self.tolerance):
@@ -64,7 +99,9 @@ class Number(Exercise):
 
     def _read_back(self, answer: float) -> str:
         for (top, part), (bottom, whole) in permutations(self.counts.items(), 2):
-            if whole > 1 and answer % 1 and agrees(answer, part / whole):
+            # One digit is near too many fractions to say which was meant.
+            fits = same if same(answer, round(answer, 1)) else agrees
+            if whole > 1 and answer % 1 and fits(answer, part / whole):
                 return f"{written(answer)} looks like {part:,} / {whole:,}: {top} over {bottom}."
         return ""
 
@@ -91,6 +128,10 @@ class Numbers(Exercise):
     def _tidied(self, value: Any) -> Any:
         return _with_keys_as_in(self.right, value)
 
+    def _impossible(self, answer: dict[str, float]) -> str:
+        faults = (out_of_range(answer[key], self.right[key], f"`{key}`") for key in self.right)
+        return next(filter(None, faults), "")
+
     def _compare(self, answer: dict[str, float]) -> Verdict:
         facts = {**answer, "got": answer, "total": sum(answer.values())}
         off = [
@@ -103,9 +144,11 @@ class Numbers(Exercise):
                 return self._named(mistake, facts)
         good = [f"`{key}`" for key in self.right if key not in off]
         opening = f"You have {_and(good)} right. " if good else ""
-        name, message = slip(answer[off[0]], self.right[off[0]])
+        slips = [slip(answer[key], self.right[key]) for key in off]
+        # A real mistake in one number matters more than the rounding of another.
+        name, message = min(slips, key=lambda found: found[0] == TOO_FEW_DIGITS)
         again = _and([f"`{key}` (you gave {written(answer[key])})" for key in off])
-        advice = message if name else filled(self.otherwise, facts)
+        advice = message or filled(self.otherwise, facts)
         return self._verdict("wrong", f"{opening}Look again at {again}. {advice}", name)
 
 
@@ -213,6 +256,10 @@ def _as_in(options: list[str], value: Any) -> Any:
 
 
 def _with_keys_as_in(right: Any, value: Any) -> Any:
+    # The two ends of a range have an order that everyone agrees on. Four cells do not.
+    ends = isinstance(right, dict) and list(right) in (["low", "high"], ["lowest", "highest"])
+    if ends and isinstance(value, list) and len(value) == 2:
+        return dict(zip(right, value, strict=True))
     if isinstance(right, dict) and isinstance(value, dict):
         return {_as_in(list(right), key): item for key, item in value.items()}
     return value

@@ -162,6 +162,49 @@ def test_every_expected_mistake_is_wrong_and_is_named(assignment):
     assert named == expected  # in one case two mistakes may meet, but not in all
 
 
+def three_digits(value):
+    return float(f"{value:.3g}")
+
+
+def test_sums_worked_from_rounded_steps_earn_their_marks():
+    for student_id in IDS:
+        q = {q.name: q for name in ASSIGNMENTS for q in case_of(name, student_id).questions}
+        prices, ceiling = q["mistake_prices"].right, q["recall_ceiling"].right
+        filtered = q["overall_recall"].right / ceiling
+        odds = 1 / q["borrowers_precision"].right - 1
+        for name, answer in {
+            "matching_beta": three_digits(prices["miss"] / prices["false_alarm"]) ** 0.5,
+            "overall_recall": three_digits(ceiling) * three_digits(filtered),
+            "borrowers_precision": 1 / (1 + three_digits(odds)),
+            "reported_interval": tuple(map(three_digits, q["reported_interval"].right.values())),
+        }.items():
+            assert judged(q[name], answer).status == "right", (student_id, name)
+
+
+@each_assignment
+def test_a_check_refuses_a_number_that_no_case_could_have(assignment):
+    def form(question, answer):
+        return question.form(question.observe({question.name: answer}))
+
+    for question in case_of(assignment, IDS[0]).questions:
+        right = question.right
+        if question.name.endswith("_cut"):
+            impossible = [220]
+        elif isinstance(right, dict):
+            key = next(iter(right))
+            impossible = [right | {key: 45 if isinstance(right[key], float) else -1}]
+        elif isinstance(right, int | float):
+            impossible = [-1, np.nan, *([45, 220] if right < 1 else [])]
+        else:
+            shares = question.name in ("auc_from_pairs", "carried_precision")
+            impossible = [lambda *_: 45] if shares else []
+        for answer in impossible:
+            assert form(question, answer).status == "malformed", (question.name, answer)
+        if isinstance(right, float) and right < 1 and not question.name.endswith("_cut"):
+            assert form(question, 100 * right).message.count("from 0 to 1") == 1
+            assert judged(question, 100 * right).mistake == "a percentage for a share"
+
+
 def solution_points(assignment, student_id):
     variables = {"student_id": student_id}
     for c in load(assignment)["cells"]:
@@ -221,6 +264,14 @@ def test_the_notebook_states_each_questions_points(assignment):
         assert check["metadata"]["nbgrader"]["points"] == question.points
         asked = notebook["cells"][notebook["cells"].index(check) - 2]
         assert f"({question.points} point" in "".join(asked["source"])
+
+
+@each_assignment
+def test_a_blank_answer_does_not_print_ellipsis(assignment):
+    notebook = load(assignment, material.EXERCISES)
+    for question in exercises_of(assignment):
+        last_line = "".join(cell(notebook, question.name)["source"]).splitlines()[-1]
+        assert last_line != question.name
 
 
 def test_no_two_notebooks_share_an_answers_name():

@@ -52,7 +52,9 @@ def test_any_kind_of_number_and_sensible_rounding_pass(answer):
     ("right", "answer", "passes"),
     [(0.0075, 0.01, False), (0.0004, 0.0, False), (0.0198, 0.02, True), (0.992, 1, False),
      (163.17, 163, True), (74_800, 74_801, False), (74_800.0, 74_900, False), (65, 65.0, True),
-     (0.6, 0.61, False), (0.2857, 0.3, False), (0.125, 0.13, True), (0.125, 0.12, True)],
+     (0.6, 0.61, False), (0.2857, 0.3, False), (0.125, 0.13, True), (0.125, 0.12, True),
+     (0.992, 0.99, True), (0.992, 0.993, False), (0.992, 0.994, False), (0.992, 0.99204, False),
+     (0.998, 1, False), (0.00477, 0.005, False), (0.00477, 0.0048, True), (0.75, 0.751, False)],
 )  # fmt: skip
 def test_rounding_has_limits(right, answer, passes):
     exercise = Number(name="x", lesson=1, right=right)
@@ -64,6 +66,14 @@ def test_rounding_has_limits(right, answer, passes):
     [
         ("axle_cells", {"TP": 3, "FP": np.int64(2), "FN": 1.0, "TN": 5}),
         ("axle_cells", cl.Confusion(tp=3, fp=2, fn=1, tn=5)),
+        ("blight_interval", cl.wilson(17, 20)),
+        ("blight_interval", [0.64, 0.95]),
+        ("precision_dip", (52, 66)),
+        ("looser_recall", (0.72, 0.88)),
+        ("needed_fpr", 0.0047),
+        ("needed_fpr", 0.0048),
+        ("sorter_macro_recall", (0.95 + 0.717 + 0.4) / 3),
+        ("forgery_ap", 0.333 * 1 + 0.333 * 0.5 + 0.333 * 0.6),
         ("quiz_flip", " D) "),
         ("known_from_holes", {"False alarms", "precision"}),
         ("known_from_holes", "precision, false alarms"),
@@ -89,8 +99,8 @@ def test_other_ways_to_write_the_same_answer_pass(name, answer):
         ("precision_dip", {"low": math.nan, "high": 50}, "malformed", "real number"),
         ("card_threshold", cl.sweep([0, 1], [2, 3]), "malformed", "of type `Sweep`"),
         ("axle_precision", -2, "wrong", "between 0 and 1"),
-        ("axle_fpr", 0.28, "wrong", "close"),
-        ("axle_fpr", 0.3, "wrong", "close"),
+        ("axle_fpr", 0.28, "wrong", "digits dropped"),
+        ("axle_fpr", 0.3, "wrong", "digits dropped"),
         ("axle_precision", "60%", "malformed", "0.25"),
         ("axle_precision", "0.6", "malformed", "no quotation marks"),
         ("axle_precision", (0, 6), "malformed", "comma"),
@@ -124,6 +134,89 @@ def test_a_slip_is_explained(name, answer, status, words):
     verdict = mark(name, answer)
     assert (verdict.status, verdict.points) == (status, 0)
     assert words in verdict.message
+
+
+def bills(actual, scores, false_alarm, miss, thresholds, flag=np.greater_equal):
+    return {
+        t: false_alarm * flag(scores[~actual], t).sum() + miss * (~flag(scores[actual], t)).sum()
+        for t in thresholds
+    }
+
+
+def cheapest_of(thresholds):
+    def lowest_bill(actual, scores, *prices):
+        found = bills(actual, scores, *prices, thresholds(scores))
+        return min(found, key=found.get)
+
+    return lowest_bill
+
+
+def macro_f1_with_nanmean(matrix):
+    precision, recall = matrix.diagonal() / matrix.sum(0), matrix.diagonal() / matrix.sum(1)
+    return np.nanmean(2 * precision * recall / (precision + recall))
+
+
+def f1_above(actual, scores, threshold):
+    return cl.confusion(actual, scores > threshold).f1
+
+
+GRID, ROUNDED = np.linspace(0, 1, 101), "rounded too far"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "mistake"),
+    [
+        ("unplugged_accuracy", 24_850 / 25_000, "old misses forgotten"),
+        ("unplugged_accuracy", 0.993, ""),
+        ("unplugged_accuracy", 1, "misses forgotten"),
+        ("needed_fpr", 1 / 200, "prevalence for FPR"),
+        ("needed_fpr", 95 / 20_000, "FP over all cases"),
+        ("sorter_micro_f1", 0.896, "weighted for micro"),
+        ("one_battery", 0.2, "folds for batteries"),
+        ("doping_ppv", 0.2, ROUNDED),
+        ("dose_shares", {"precision": 0.2, "recall": 0.75}, ROUNDED),
+        ("dose_shares", {"precision": 0.18, "recall": 0.75}, ROUNDED),
+        ("dose_shares", {"precision": 0.18, "recall": 0.5}, ""),
+        ("smoke_f2", 0.352, ""),
+        ("plants_needed", 25, "trays for plants"),
+        ("plants_needed", 246, "part of a tray"),
+        ("lowest_bill", lambda *c: min(bills(*c, GRID).values()), "thresholds from a fixed grid"),
+        ("lowest_bill", lambda *c: min(bills(*c, [*GRID, np.inf], np.greater).values()),
+         "thresholds from a fixed grid"),
+        ("lowest_bill", cheapest_of(sorted), "the threshold for its bill"),
+        ("lowest_bill", cheapest_of(lambda s: [np.inf, *s]), "the threshold for its bill"),
+        ("strictest_threshold", lambda a, s, r: max(t for t in GRID if (s[a] >= t).mean() >= r),
+         "thresholds from a fixed grid"),
+        ("my_macro_f1", macro_f1_with_nanmean, "a class left out of the mean"),
+        ("honest_f1", lambda a, s, *test: f1_above(*test, cl.sweep(a, s).best_fbeta(1)),
+         "> for >="),
+        ("honest_f1",
+         lambda a, s, *test: f1_above(*test, max(s, key=lambda t: (f1_above(a, s, t), t))),
+         "> for >="),
+        ("my_precision", lambda tp, fp, *_: tp / (tp + fp) if tp + fp else "nan",
+         "text for a number"),
+    ],
+)  # fmt: skip
+def test_a_near_miss_is_wrong_and_gets_its_true_name(name, answer, mistake):
+    verdict = mark(name, answer)
+    assert (verdict.status, verdict.mistake) == ("wrong", mistake)
+    if mistake == ROUNDED:
+        assert verdict.message.endswith("keep three digits.") and " / " not in verdict.message
+    if not mistake:
+        assert "round" not in verdict.message and "close" not in verdict.message
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda tp, fp, *_: tp / (tp + fp) if tp + fp else "nan",
+        lambda tp, fp, *_: tp / (tp + fp) + 0.0001 if tp + fp else math.nan,
+        lambda tp, fp, *_: tp / (tp + fp) * 1.0001 if tp + fp else math.nan,
+    ],
+)
+def test_a_wrong_result_never_looks_the_same_as_the_right_one(function):
+    _, yours, right = mark("my_precision", function).detail.splitlines()
+    assert yours.split(": ")[1] != right.split(": ")[1]
 
 
 def test_the_smallest_failing_input_is_shown():

@@ -83,6 +83,17 @@ def test_there_is_help_for_an_answer_that_we_did_not_expect(task):
         assert task.otherwise and not re.search(r"\{\w+\}", verdict.message)
 
 
+def test_no_known_mistake_passes_when_it_is_written_to_three_digits():
+    for task in TASKS:
+        for mistake in task.mistakes if isinstance(task, Number | Numbers) else ():
+            answer = making(task, mistake)
+            if isinstance(answer, dict):
+                answer = {key: float(f"{value:.3g}") for key, value in answer.items()}
+            else:
+                answer = float(f"{answer:.3g}")
+            assert mark(task, answer).status == "wrong", (task.name, mistake.name)
+
+
 def test_every_probe_is_strict_json_with_no_answer_in_it():
     for exercise in ALL:
         assert set(json.loads(json.dumps(exercise.probe, allow_nan=False))) <= {

@@ -333,6 +333,7 @@ def draw(dice: Dice) -> Case:
             lesson=10,
             points=2,
             right=right["reported_interval"],
+            tolerance=0.001,
             why=f"It is that wide because it rests on {c.positives} {place.faulty} {things}.",
             mistakes=(
                 Mistake(
@@ -356,6 +357,7 @@ def draw(dice: Dice) -> Case:
             name="reported_brier",
             lesson=11,
             right=brier(test_real, test_scores),
+            tolerance=0.0005,
             why="Giving every case the prevalence as its score would earn "
             f"{c.prevalence * (1 - c.prevalence):.3f}, and lower is better.",
             mistakes=(
@@ -405,6 +407,7 @@ def draw(dice: Dice) -> Case:
             lesson=9,
             points=3,
             right=there,
+            tolerance=0.0005,
             why=f"That is about {catches:,.0f} catches a week among {false_alarms:,.0f} false "
             "alarms, from the very same model.",
             mistakes=(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -76,6 +77,12 @@ def threshold_question(
     def flags(threshold: float) -> int:
         return int((scores >= threshold).sum())
 
+    def measure(threshold: float) -> dict[str, int]:
+        top = 1 if scores.max() <= 1 else 100
+        if top < threshold < np.inf:
+            raise ValueError(f"The scores run from 0 to {top}, so give a threshold on that scale.")
+        return {"flags": flags(threshold)}
+
     def flags_as(threshold: float) -> Callable[[Any], bool]:
         return lambda facts: facts.flags == flags(threshold)
 
@@ -85,7 +92,7 @@ def threshold_question(
     rest_of_them = Mistake("", np.inf, otherwise, when=lambda facts: facts.flags != flags(right))
     return Open(
         right=right,
-        measure=lambda threshold: {"flags": flags(threshold)},
+        measure=measure,
         mistakes=(*known, rest_of_them),
         **rest,
     )
@@ -97,14 +104,15 @@ def sealed(
     """The questions as they are set, each able to recognise the misreadings that change it."""
     ready = []
     for question in questions:
-        if any(agrees(mistake.answer, question.right) for mistake in question.mistakes):
+        alike = partial(agrees, tolerance=getattr(question, "tolerance", None))
+        if any(alike(mistake.answer, question.right) for mistake in question.mistakes):
             raise Unfair
         followed = [
             Mistake(wrong.name, wrong.answers[question.name], wrong.message, wrong.lesson)
             for wrong in misreadings
-            if not agrees(wrong.answers.get(question.name, question.right), question.right)
+            if not alike(wrong.answers.get(question.name, question.right), question.right)
         ]
         # Where two misreadings meet in one answer, naming either would be a guess.
-        followed = [m for m in followed if sum(agrees(m.answer, o.answer) for o in followed) == 1]
+        followed = [m for m in followed if sum(alike(m.answer, o.answer) for o in followed) == 1]
         ready.append(replace(question, sealed=True, mistakes=(*question.mistakes, *followed)))
     return tuple(ready)

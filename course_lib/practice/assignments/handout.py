@@ -14,12 +14,18 @@ from numbers import Integral
 from course_lib.metrics.inputs import Array
 from course_lib.practice.assignments import audit, prices, survey
 from course_lib.practice.assignments.case import Case, Dice, Unfair
-from course_lib.practice.feedback import AMBER, BLUE, HEADINGS, Note, as_html, box
+from course_lib.practice.feedback import AMBER, BLUE, Note, as_html, box
 from course_lib.practice.tutor import check
 
 ASSIGNMENTS = {"assignment_1": prices.draw, "assignment_2": survey.draw, "assignment_3": audit.draw}
 EXAMPLE_ID = "example"  # the id that solutions/ works
 
+_NOT_READY = {
+    "unanswered": "not answered yet.",
+    "missing": "not found. Run its cell.",
+    "malformed": "in the wrong form. Its check says why.",
+    "error": "stops with an error. Its check shows where.",
+}
 _NO_ID = (
     'Put your id in the first code cell, in quotation marks, as in `student_id = "student-017"`. '
     "Then run the notebook again from the top."
@@ -87,7 +93,7 @@ class Handout:
         lines = [
             f"{len(forms) - len(left)} of {len(forms)} answers are ready to hand in, under the id "
             f"`{self.student_id}`. Whether they are right is decided after that.",
-            *(f"`{form.exercise}`: {HEADINGS[form.status][1]}" for form in left),
+            *(f"`{form.exercise}`: {_NOT_READY[form.status]}" for form in left),
         ]
         html = "".join(f"<div>{as_html(line)}</div>" for line in lines)
         return Note("\n".join(lines), box(AMBER if left else BLUE, html))

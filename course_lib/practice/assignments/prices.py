@@ -45,7 +45,7 @@ SETTINGS = (
         "You have just joined a wind farm, where a drone photographs every blade and a model "
         "hunts through the pictures for cracks.",
         "blades", "cracked", "sound", "rope technician", "a climb", "lost power",
-        "A crack that nobody climbs to spreads. It adds £{repair} to the repair, and the turbine "
+        "A crack that is left alone will spread. It adds £{repair} to the repair, and the turbine "
         "idles for {days} days at £{daily} a day.",
     ),
     Setting(
@@ -373,6 +373,7 @@ def draw(dice: Dice) -> Case:
             name="matching_beta",
             lesson=5,
             right=right["matching_beta"],
+            tolerance=0.01,
             why="Beta squared stands where the ratio of the prices would.",
             mistakes=(
                 Mistake(

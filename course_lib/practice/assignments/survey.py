@@ -202,6 +202,7 @@ def draw(dice: Dice) -> Case:
             lesson=6,
             points=2,
             right=s.roc_auc,
+            tolerance=0.0005,
             why="Take a real candidate and a false one: that is how often the real one is ahead.",
             mistakes=(
                 Mistake(
@@ -223,6 +224,7 @@ def draw(dice: Dice) -> Case:
             lesson=6,
             points=2,
             right=s.average_precision,
+            tolerance=0.0005,
             why="It is well under the AUC, because precision feels how rare the real ones are.",
             mistakes=(
                 Mistake(
@@ -268,6 +270,7 @@ def draw(dice: Dice) -> Case:
             lesson=6,
             points=2,
             right=rival_auc,
+            tolerance=0.0005,
             why=f"Your own model has {s.roc_auc:.3f}, on the same candidates.",
             mistakes=(
                 Mistake(
@@ -285,6 +288,7 @@ def draw(dice: Dice) -> Case:
             lesson=8,
             points=3,
             right=c.tp / total,
+            tolerance=0.001,
             why=f"Among the candidates alone it would have looked like {c.recall:.3f}.",
             mistakes=(
                 Mistake(
@@ -348,6 +352,7 @@ def draw(dice: Dice) -> Case:
             lesson=7,
             points=2,
             right=m.f1(average),
+            tolerance=0.001,
             why=f"The director described {average} F1, which {AVERAGES[average][1]}.",
             mistakes=(
                 *(

@@ -67,6 +67,9 @@ EXERCISES = (
                     "by everyone who failed."),
             Mistake("prevalence for PPV", 0.005,
                     "{got} was the chance before the test. Failing it is evidence, and raises it."),
+            Mistake("FPR applied to everyone", 95 / 495,
+                    "{got} has 400 false alarms, which is 2% of everyone. Only the 19,900 clean "
+                    "athletes can be false alarms."),
         ),
         otherwise="Put everyone who failed in one room. What share of that room doped?",
         hints=(
@@ -109,7 +112,8 @@ EXERCISES = (
         lesson=9,
         right=95 / 19_900,
         counts=ATHLETES,
-        why="About 1 in 200, which is the prevalence. For a flag to be right half the time, the "
+        ceiling=True,
+        why="Just under the prevalence of 1 in 200. For a flag to be right half the time, the "
         "FPR has to be about as small as the thing is rare.",
         mistakes=(
             Mistake("FDR for FPR", 0.5,
@@ -120,6 +124,12 @@ EXERCISES = (
             Mistake("FPR halved", 0.01,
                     "Halving the FPR leaves 199 false alarms beside the 95 catches, a PPV of "
                     "0.32. How many false alarms would make it a half?"),
+            Mistake("prevalence for FPR", 1 / 200,
+                    "{got} is the prevalence, and it is a little too high: about 100 false alarms "
+                    "beside 95 catches leave PPV under a half. If you rounded, keep more digits."),
+            Mistake("FP over all cases", 95 / 20_000,
+                    "95 false alarms is right, but {got} divides by all 20,000 athletes. Only the "
+                    "clean ones can be false alarms."),
         ),
         otherwise="PPV is a half when the false alarms equal the catches. Turn that count into "
         "a rate.",

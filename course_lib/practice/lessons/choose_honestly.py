@@ -11,7 +11,7 @@ from course_lib.metrics.thresholds import sweep
 from course_lib.practice.exercise import Mistake
 from course_lib.practice.functions import Function
 from course_lib.practice.kinds import Choice, Number, Numbers, Open
-from course_lib.practice.lessons.shared import quiz, scored
+from course_lib.practice.lessons.shared import on_a_grid, quiz, scored
 
 
 def _ends(successes: int, trials: int) -> dict[str, float]:
@@ -19,8 +19,7 @@ def _ends(successes: int, trials: int) -> dict[str, float]:
 
 
 def _trial_size(plants: float) -> dict[str, Any]:
-    if count(plants, "plants_needed", low=10) % 10:
-        raise ValueError("The plants come in trays of ten, so give a multiple of 10.")
+    count(plants, "plants_needed", low=1)
     ends = _ends(int(plants) * 8 // 10, int(plants))
     return {**ends, "width": round(ends["high"] - ends["low"], 4)}
 
@@ -29,10 +28,21 @@ def _tuned(choose: tuple[Array, Array], report: tuple[Array, Array]) -> float:
     return sweep(*report).at(sweep(*choose).best_fbeta(1)).f1
 
 
+def _tuned_with_greater(actual: Array, scores: Array, *test: Array) -> float:
+    """Both sets flagged with `>`. The scores are whole, so that is `>=` at a half more."""
+    validation = sweep(actual, scores)
+    best = max(scores, key=lambda t: (validation.at(t + 0.5).f1, t))
+    return sweep(test[0], test[1]).at(best + 0.5).f1
+
+
 def _recall(actual: Array, flagged: Array) -> float:
     return share((actual & flagged).sum(), actual.sum())
 
 
+EQUAL_LEFT_OUT = (
+    "You returned {got}, which lets a score that equals the threshold go. The two sets have the "
+    "right jobs, so all that is left is to flag with `>=`."
+)
 SETS = scored()[2:]
 RESAMPLES = [
     ([True, True, False], [True, False, False], [0, 0, 1]),
@@ -75,7 +85,7 @@ EXERCISES = (
         name="blight_interval",
         lesson=10,
         right=_ends(17, 20),
-        tolerance=0.0055,
+        tolerance=0.001,
         why="'Recall 0.85' might mean missing one sick plant in three, or one in twenty. The 480 "
         "healthy plants do nothing to narrow it.",
         mistakes=(
@@ -107,6 +117,12 @@ EXERCISES = (
         why="{got} sick plants give {low} to {high}. Halving an interval takes about four times "
         "as many positives.",
         mistakes=(
+            Mistake("trays for plants", 25,
+                    "{got} is the right number of trays. How many plants is that?",
+                    when=lambda m: m.got == 25),
+            Mistake("part of a tray", 245,
+                    "{got} plants would leave a tray part full. Count plants, not trays, and go "
+                    "up in tens.", when=lambda m: m.got % 10),
             Mistake("too few positives", 100,
                     "With {got} sick plants the interval is {low} to {high}, which is wider than "
                     "0.1. Width shrinks only with the square root of the count, so go higher.",
@@ -142,6 +158,11 @@ EXERCISES = (
                     "The two sets have swapped jobs: you choose on test and report on validation."),
             Mistake("the threshold for its score", lambda a, s, *test: sweep(a, s).best_fbeta(1),
                     "{got} is the right threshold. Return the test set's F1 there."),
+            Mistake("> for >=",
+                    lambda a, s, *test: sweep(*test).at(sweep(a, s).best_fbeta(1) + 0.5).f1,
+                    EQUAL_LEFT_OUT, lesson=1),
+            Mistake("> for >=", _tuned_with_greater, EQUAL_LEFT_OUT, lesson=1),
+            on_a_grid(lambda a, s, *test: sweep(*test).at(1).f1),
         ),
         otherwise="Choose with `best_fbeta(1)` on the validation set, then read `.f1` on the test "
         "set at that threshold.",

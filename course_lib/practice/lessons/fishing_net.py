@@ -9,7 +9,7 @@ from course_lib.metrics.inputs import Array
 from course_lib.practice.exercise import Mistake
 from course_lib.practice.functions import Function
 from course_lib.practice.kinds import Numbers, Open, Selection
-from course_lib.practice.lessons.shared import described, quiz, scored
+from course_lib.practice.lessons.shared import described, on_a_grid, quiz, scored
 
 SIGNAL = np.array([11, 18, 24, 29, 35, 41, 47, 52, 58, 66, 73, 88])
 COIN = np.array([0, 1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1], dtype=bool)
@@ -174,6 +174,12 @@ EXERCISES = (
             Mistake("recall for its threshold",
                     lambda a, s, target: (s[a] >= max(_reaching(a, s, target))).mean(),
                     "{got} is the recall at the right place. Return the threshold that gave it."),
+            Mistake("> for >=",
+                    lambda a, s, target: max((t for t in s if (s[a] > t).mean() >= target),
+                                             default=None),
+                    "You leave out a score that equals the threshold, so you have to go a step too "
+                    "low. Flag with `>=`.", lesson=1),
+            on_a_grid(lambda *case: 1.0, when=lambda call: 0.9 <= call.got <= 1),
         ),
         otherwise="Try each score as the threshold, and keep the highest with recall {target} or "
         "more.",

@@ -65,6 +65,7 @@ EXERCISES = (
         name="sorter_macro_recall",
         lesson=7,
         right=float(_recalls(SORTER).mean()),
+        tolerance=0.0005,
         why="The recalls are 0.95, 0.717 and 0.4. Twenty batteries get as big a say as 800 pieces "
         "of paper.",
         mistakes=(
@@ -99,6 +100,9 @@ EXERCISES = (
                     "a false alarm for another, so FP and FN are both 103."),
             Mistake("one class for all", 16 / 38,
                     "{got} is the F1 of batteries alone. Micro pools all three classes."),
+            Mistake("weighted for micro", float(np.average(_f1s(SORTER), weights=SORTER.sum(1))),
+                    "{got} weights each class's F1 by its size. That lands near micro, but micro "
+                    "adds up the counts first, and works out one F1."),
         ),
         otherwise="Add up TP, FP and FN over the three classes, and put the totals into F1.",
         hints=(
@@ -129,6 +133,11 @@ EXERCISES = (
                     lambda m: (2 / (1 / _recalls(m) + 1 / _recalls(m.T))).mean(),
                     "Below, one class is never predicted, so its precision is 0/0 and spoils your "
                     "mean. Its F1 is simply 0, if you work from the counts.", lesson=4),
+            Mistake("a class left out of the mean",
+                    lambda m: np.nanmean(2 / (1 / _recalls(m) + 1 / _recalls(m.T))),
+                    "{got} leaves out the class that is never predicted, as `np.nanmean` would, so "
+                    "ignoring a class raises the score. Its precision is 0/0, but its F1 is 0: "
+                    "work from the counts, and keep it in the mean."),
         ),
         otherwise="Find TP, FP and FN for each class, then its F1, then the plain mean.",
         hints=(
@@ -177,6 +186,9 @@ EXERCISES = (
                     "measured on the fold that was held out."),
             Mistake("a count for a share", 4,
                     "A fold does hold 4 batteries. What share of them is one?"),
+            Mistake("folds for batteries", 1 / 5,
+                    "{got} is one fold in five. Recall is a share of the batteries in that fold. "
+                    "How many does it hold?"),
         ),
         otherwise="How many batteries does one fold hold? Recall is a share of those.",
         hints=(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from course_lib.metrics.inputs import Array
 from course_lib.practice.exercise import Mistake
 from course_lib.practice.functions import Function
 from course_lib.practice.kinds import Number, Numbers
-from course_lib.practice.lessons.shared import quiz, scored
+from course_lib.practice.lessons.shared import on_a_grid, quiz, scored
 
 
 def _bills(
@@ -23,6 +24,27 @@ def _bills(
 
 def _lowest(actual: Array, scores: Array, false_alarm: int, miss: int) -> int:
     return min(_bills(actual, scores, false_alarm, miss, [*scores, math.inf]))
+
+
+def _cheapest(actual: Array, scores: Array, false_alarm: int, miss: int) -> float:
+    return scores[np.argmin(_bills(actual, scores, false_alarm, miss, scores))]
+
+
+def _priced(call: Any, thresholds: Iterable[float]) -> list[int]:
+    actual, scores = np.array(call.actual), np.array(call.scores)
+    return _bills(actual, scores, call.false_alarm, call.miss, thresholds)
+
+
+def _is_a_cheapest_threshold(call: Any) -> bool:
+    """However ties were broken, and whether or not flagging nothing was tried."""
+    return _priced(call, [call.got])[0] <= min(_priced(call, call.scores))
+
+
+def _is_best_on_a_grid(call: Any) -> bool:
+    """Such a grid flags everything, or with `>` all but the 1s. Flagging nothing may be added."""
+    everything, above_one, nothing = _priced(call, [0, 1.5, math.inf])
+    best = min(everything, above_one)
+    return call.got in (everything, best, min(everything, nothing), min(best, nothing))
 
 
 # The small additions break every tie, so that "the top k" has one meaning.
@@ -177,6 +199,11 @@ EXERCISES = (
             Mistake("mistakes counted, not priced",
                     lambda actual, scores, *prices: _lowest(actual, scores, 1, 1),
                     "{got} is the fewest mistakes. Price each kind before you add them."),
+            on_a_grid(lambda a, s, alarm, miss: min(_bills(a, s, alarm, miss, [0, 0.5, 1])),
+                      when=_is_best_on_a_grid),
+            Mistake("the threshold for its bill", _cheapest,
+                    "{got} is a threshold. You have found the place: now return the bill there.",
+                    when=_is_a_cheapest_threshold),
         ),
         otherwise="Price every threshold, flagging nothing included, and return the smallest bill.",
         hints=(

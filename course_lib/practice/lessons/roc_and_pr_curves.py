@@ -85,6 +85,7 @@ EXERCISES = (
         name="forgery_auc",
         lesson=6,
         right=11.5 / 15,
+        tolerance=0.001,
         why="11.5 of the 15 pairs. Pick a forgery and a genuine painting at random, and that is "
         "the chance that the forgery scores higher, with a coin to settle a tie.",
         mistakes=(
@@ -114,6 +115,7 @@ EXERCISES = (
         name="forgery_ap",
         lesson=6,
         right=0.7,
+        tolerance=0.001,
         why="The three forgeries are caught at precisions of 1, 2/4 and 3/5. Guessing would get "
         "about the prevalence, 3/8.",
         mistakes=(

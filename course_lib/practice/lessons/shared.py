@@ -26,6 +26,15 @@ def scored(count: int = 24) -> list[tuple[list[bool], list[int]]]:
     return cases
 
 
+def on_a_grid(answer: Any, when: Any = None) -> Mistake:
+    """The mistake of trying thresholds from 0 to 1 only. The scores in `scored` start at 1."""
+    message = (
+        "You seem to try only thresholds from 0 to 1, but scores can be any numbers, as they are "
+        "below. Take the thresholds from the scores themselves."
+    )
+    return Mistake("thresholds from a fixed grid", answer, message, when=when)
+
+
 def described(cells: Confusion) -> dict[str, Any]:
     """A learner's matrix as facts for a message to quote."""
     names = "tp fp fn tn flagged positives negatives accuracy precision recall f1"

@@ -69,7 +69,6 @@ EXERCISES = (
         name="unplugged_accuracy",
         lesson=2,
         right=24_800 / 25_000,
-        tolerance=0.0021,
         counts={"the safe prescriptions": 24_800, "the safe ones with no alert": 24_150,
                 "the prescriptions with no alert": 24_200, "the catches": 150, "the misses": 50,
                 "the dangerous doses": 200, "all the prescriptions": 25_000},
@@ -85,6 +84,14 @@ EXERCISES = (
             Mistake("old false alarms kept", 24_150 / 25_000,
                     "{got} counts only the 24,150 that the running checker left alone. Unplugged, "
                     "it also stops bothering you about the other 650 safe ones."),
+            Mistake("misses forgotten", 1,
+                    "With no alerts there are no false alarms, but there are still mistakes. What "
+                    "happens to the 200 dangerous doses?"),
+            Mistake("old misses forgotten", 24_850 / 25_000,
+                    "{got} counts only the 150 doses that the checker used to catch as mistakes. "
+                    "The 50 that it missed anyway are still missed."),
+            Mistake("old catches kept", 24_950 / 25_000,
+                    "{got} has only 50 misses. Unplugged, it no longer catches the other 150."),
         ),
         otherwise="With no alerts at all, which prescriptions are handled rightly?",
         hints=(
