@@ -8,6 +8,7 @@ from typing import Any
 from course_lib.practice import registry
 from course_lib.practice.exercise import Exercise, Verdict
 from course_lib.practice.feedback import BLUE, GREEN, HEADINGS, Note, as_html, box, folded, note
+from course_lib.syllabus import LESSONS
 
 
 def check(exercise: str | Exercise, namespace: Mapping[str, Any] | None = None) -> None:
@@ -71,7 +72,7 @@ def study_plan() -> Note:
         advice = "Go straight to the capstone, and try it on a model of your own:"
     else:
         advice = "These lessons teach what you missed or left open:"
-    lessons = [(number, *registry.LESSONS[number]) for number in needed or [12]]
+    lessons = [(number, *LESSONS[number]) for number in needed or [12]]
     text = "\n".join([f"{heading} {advice}", *(f"  {n:02} {title}" for n, _, title in lessons)])
     links = "".join(
         f'<li><a href="../notebooks/{stem}.ipynb">{number:02} {title}</a></li>'

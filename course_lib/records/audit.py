@@ -7,20 +7,9 @@ from dataclasses import dataclass
 from course_lib.metrics.intervals import wilson
 from course_lib.metrics.table import shown
 from course_lib.records.facts import Facts, counted, exact, money
+from course_lib.syllabus import LESSONS
 
 FEW = 50  # with fewer cases, a share near one half is uncertain by over 13 points either way
-
-LESSONS = {
-    1: "Ten scores",
-    2: "The ticket inbox",
-    5: "Price the mistakes",
-    6: "ROC and PR curves",
-    8: "The variant filter",
-    9: "Base rates",
-    10: "Choose honestly",
-    11: "Scores are not probabilities",
-    12: "The evaluation record",
-}
 
 
 @dataclass(frozen=True)
@@ -32,7 +21,7 @@ class Finding:
 
     @property
     def reading(self) -> str:
-        return f"Lesson {self.lesson:02}: {LESSONS[self.lesson]}"
+        return f"Lesson {self.lesson:02}: {LESSONS[self.lesson][1]}"
 
 
 def findings(facts: Facts) -> Iterator[Finding]:

@@ -229,11 +229,11 @@ def test_a_case_never_changes():
     """Students draw theirs on one machine, and are graded on another, perhaps after an upgrade."""
     digest = hashlib.sha256()
     for assignment in ASSIGNMENTS:
-        for student_id in IDS[:10]:
+        for student_id in IDS:
             handout = my_case(assignment, student_id)
             facts = re.findall(r"\d+", repr(handout)), [v.tolist() for v in handout.data.values()]
             digest.update(repr(facts).encode())
-    assert digest.hexdigest()[:16] == "ea22f6ae4927e106"
+    assert digest.hexdigest()[:16] == "fe16eea93a1f3da3"
 
 
 def test_capitals_spaces_and_quotation_marks_do_not_change_the_case():

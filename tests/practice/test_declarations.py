@@ -11,7 +11,8 @@ import course_lib as cl
 from course_lib import examples
 from course_lib.practice.functions import Function
 from course_lib.practice.kinds import Choice, Number, Numbers, Open, Selection
-from course_lib.practice.registry import EXERCISES, LESSONS, NOTEBOOKS
+from course_lib.practice.registry import EXERCISES, NOTEBOOKS
+from course_lib.syllabus import LESSONS
 
 ALL = list(EXERCISES.values())
 QUIZZES = [e for e in ALL if e.name.startswith(("quiz_", "diagnostic_"))]

@@ -10,7 +10,8 @@ from nbgrader.preprocessors import Execute
 from nbgrader.utils import determine_grade, is_grade
 
 from course_lib.classroom import material
-from course_lib.practice.registry import EXERCISES, LESSONS, NOTEBOOKS
+from course_lib.practice.registry import EXERCISES, NOTEBOOKS
+from course_lib.syllabus import LESSONS
 from tools import exercises as generator
 
 

@@ -16,8 +16,8 @@ from course_lib.classroom.grading.summary import common_mistakes
 from course_lib.classroom.grading.uploads import Student
 from course_lib.practice.assignments.handout import ASSIGNMENTS, case_of
 from course_lib.practice.feedback import AMBER, as_html, box, note
-from course_lib.practice.registry import LESSONS
 from course_lib.practice.values import written
+from course_lib.syllabus import LESSONS
 
 MOST_MISTAKES = 8
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")

@@ -20,7 +20,7 @@ from course_lib.classroom.grading.uploads import Upload, printable, uploads_in
 from course_lib.classroom.grading.workers import default_jobs, in_parallel
 from course_lib.practice.assignments.handout import ASSIGNMENTS
 from course_lib.practice.exercise import Verdict
-from course_lib.practice.registry import LESSONS
+from course_lib.syllabus import LESSONS
 
 NOT_STARTED = "not started"
 DIAGNOSTIC = "00_diagnostic"
