@@ -41,12 +41,13 @@ class Ranking:
 
     def equal_to(self, levels: Array, at_least: Array) -> Array:
         """How many cases tie with each of `levels`, given what `at_least` found for them."""
-        ties = np.zeros(len(levels), dtype=int)
-        if len(self.scores):
-            # Ties are often rare, so search again only where the first search landed on one.
-            below = len(self.scores) - at_least
-            tied = np.flatnonzero(self.scores.take(below, mode="clip") == levels)
-            ties[tied] = np.searchsorted(self.scores, levels[tied], side="right") - below[tied]
+        if len(self.scores) == 0:
+            return np.zeros_like(at_least)
+        # Ties are often rare, so search again only where the first search landed on one.
+        tied = self.scores.take(len(self.scores) - at_least, mode="clip") == levels
+        above = len(self.scores) - np.searchsorted(self.scores, levels[tied], side="right")
+        ties = np.zeros_like(at_least)
+        ties[tied] = at_least[tied] - above
         return ties
 
     def wins_over(self, rival: "Ranking") -> Array:

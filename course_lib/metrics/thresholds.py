@@ -90,8 +90,10 @@ class Sweep(ShownAsTables):
                     "Check the labels, or evaluate on more cases."
                 )
         levels, tp, fp = self._steps
-        beaten = self._other.size - fp + self._other.equal_to(levels, fp) / 2
-        in_order = (newly_caught(tp) * beaten).sum()
+        ties = self._other.equal_to(levels, fp)
+        caught = newly_caught(tp)
+        # A positive beats every negative but those that are flagged along with it.
+        in_order = caught.sum() * self._other.size - caught @ fp + caught @ ties / 2
         in_order += self._real.unscored * self._other.unscored / 2
         return float(in_order / (self._real.size * self._other.size))
 
@@ -99,7 +101,9 @@ class Sweep(ShownAsTables):
     def average_precision(self) -> float:
         """The precision at which each real case is first caught, averaged over the real cases."""
         _, tp, fp = self._steps
-        return share(float((newly_caught(tp) * (tp / (tp + fp))).sum()), self._real.size)
+        precision = tp / (tp + fp)
+        precision *= newly_caught(tp)  # in place, as it may be millions long
+        return share(float(precision.sum()), self._real.size)
 
     def roc_auc_interval(self) -> tuple[float, float]:
         """DeLong's 95% interval. It is undefined unless each class has two cases."""
@@ -164,7 +168,9 @@ def shares(part: Array, whole: Array | int) -> Array:
 
 def newly_caught(tp: Array) -> Array:
     """How many more real cases each threshold catches than the next one up."""
-    return tp - np.append(tp[1:], 0)
+    caught = tp.copy()
+    caught[:-1] -= tp[1:]
+    return caught
 
 
 def sweep(

@@ -74,14 +74,17 @@ export function mount(host, spec, onMove = () => {}) {
 
   function show(next) {
     for (const { on, changes } of spec.tracks) {
-      if (on.every((name) => next[name] === position[name])) continue;
-      const frame = on.reduce((index, name) => index * sizes[name] + next[name], 0);
+      const [before, frame] = [position, next].map(
+        (at) => on.reduce((index, name) => index * sizes[name] + at[name], 0),
+      );
       for (const [part, attribute, values] of changes) {
+        // Writing even the same value again makes the browser lay the panel out afresh.
+        if (values[frame] === values[before]) continue;
         if (attribute === "text") parts[part].textContent = values[frame];
         else parts[part].setAttribute(attribute, values[frame]);
       }
     }
-    for (const [name, showStop] of controls) showStop(next[name]);
+    for (const [name, showStop] of controls) if (next[name] !== position[name]) showStop(next[name]);
     position = next;
   }
   show(spec.start);
