@@ -1,0 +1,21 @@
+"""How long each lesson takes from a new kernel, and how large it is when saved.
+
+python benchmarks/lessons.py
+"""
+
+import time
+
+import course_lib as cl
+from course_lib.classroom import material
+from course_lib.classroom.running import executed
+
+if __name__ == "__main__":
+    rows = {}
+    for path in sorted(material.LESSONS.glob("[01]*.ipynb")):
+        start = time.perf_counter()
+        executed(path)
+        rows[path.stem] = {
+            "seconds": time.perf_counter() - start,
+            "KB": path.stat().st_size // 1000,
+        }
+    print(cl.table(rows, digits=1))
