@@ -58,7 +58,7 @@ class Chart(Panel):
         self.size = 15 if panel.get("wide") else 12  # a wide panel shrinks more on a phone
         widest = max(map(len, self.y_axis.marks()[1]), default=0)
         self.left, self.right = 32 + 7.2 * widest if y else 18, self.width - 18
-        self.top, self.bottom = 46, self.height - (4.5 * self.size - 13)
+        self.top, self.bottom = 46, self.height - (4.5 * self.size - 10)
         self._keys_end = 8.0
         self.root.append(self._axes())
         width, height = self.right - self.left, self.bottom - self.top + 4
@@ -81,7 +81,8 @@ class Chart(Panel):
             axes.yaxis.set_label_coords((20 - self.left) / across, 0.5)
             axes.spines[["top", "right", "left"]].set_visible(False)
             axes.patch.set_visible(False)
-            axes.tick_params(length=0, pad=self.size - 7)
+            axes.tick_params(length=0, pad=5)
+            axes.tick_params("x", pad=self.size - 4)  # clear of the lowest label on the y axis
             axes.grid(color=RULE)
             svg = io.StringIO()
             figure.savefig(svg, format="svg")
