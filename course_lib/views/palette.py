@@ -30,7 +30,7 @@ TINT = {
     "fn": colour("#fce3eb", "#471c2b"),
     "tn": colour("#edf0f3", "#272d34"),
 }
-TP, FP, FN, TN = CELL.values()
+TP, FP, FN = CELL["tp"], CELL["fp"], CELL["fn"]
 
 
 def stylesheet() -> str:

@@ -1,0 +1,16 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import course_lib
+
+LAYERS = ["syllabus", "metrics", "examples", "views", "records", "practice", "classroom", "cli"]
+
+
+@pytest.mark.parametrize("layer", LAYERS[1:-1])
+def test_imports_run_one_way(layer):
+    files = (Path(course_lib.__file__).parent / layer).rglob("*.py")
+    source = "\n".join(path.read_text(encoding="utf-8") for path in files)
+    used = set(re.findall(r"^\s*(?:from|import) course_lib\.(\w+)", source, re.MULTILINE))
+    assert used and used <= set(LAYERS[: LAYERS.index(layer) + 1])
