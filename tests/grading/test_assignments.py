@@ -91,7 +91,9 @@ def work_assignment_2(data, read):
     promise = Fraction(*map(words.get, read(r"at least (\w+) in every (\w+)")))
     average = "macro" if read("equal say") else "micro" if read("one pot") else "weighted"
     kinds, [watched] = (data["true_kinds"], data["sorted_kinds"]), read(r"about `(\w+)`")
-    precision, recall, *_ = metrics.precision_recall_fscore_support(*kinds, labels=[watched])
+    precision, recall, *_ = metrics.precision_recall_fscore_support(
+        *kinds, labels=[watched], average=None
+    )
     return {
         "candidate_auc": metrics.roc_auc_score(real, scores),
         "candidate_ap": metrics.average_precision_score(real, scores),

@@ -60,7 +60,9 @@ def _after_cell(result: Any) -> None:
     else:  # the first frame is IPython's own, and the second is the cell
         lines = [number for _, number in traceback.walk_tb(error.__traceback__)]
         line, text = lines[1] if len(lines) > 1 else 0, str(error)
-    _report("error", {"type": type(error).__name__, "text": text[:300], "line": line or 0})
+    # Python 3.13 calls an unclosed bracket _IncompleteInputError, which no student has heard of.
+    kind = next(cls.__name__ for cls in type(error).__mro__ if not cls.__name__.startswith("_"))
+    _report("error", {"type": kind, "text": text[:300], "line": line or 0})
 
 
 def prepare() -> None:
