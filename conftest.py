@@ -19,6 +19,14 @@ def pytest_sessionstart():
     import_module("matplotlib.font_manager")
 
 
+def pytest_make_parametrize_id(val, argname):
+    # Every worker must collect the same ids, and a gzip, a workbook or a Parquet file has the time
+    # in its bytes. Windows also refuses an id that is too long for an environment variable.
+    if isinstance(val, bytes) or (isinstance(val, str) and len(val) > 200):
+        return argname
+    return None
+
+
 def pytest_collectstart(collector):
     # Pictures vary with fonts. Every result also has a text form, and that is compared.
     if hasattr(collector, "skip_compare"):

@@ -173,7 +173,6 @@ def test_a_column_shows_what_its_marks_mean(read, cells, values):
         (b"\xd0\xcf\x11\xe0 cut short", "does not open as a workbook"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "no column|neither text nor a workbook"),
     ],
-    ids=lambda value: ascii(value[:30]),
 )
 def test_a_fault_is_named_on_one_line(read, text, message):
     with pytest.raises(ValueError, match=rf"^scores\.csv: .*({message})") as caught:
