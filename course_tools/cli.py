@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 
 from course_tools.flags import (
     authoring,
@@ -20,6 +21,8 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="metrics-course", description="A course on classification metrics."
     )
+    release = version("classification-metrics-course")
+    top.add_argument("--version", action="version", version=f"%(prog)s {release}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for group in (learning, reporting, authoring, releasing, publishing, class_grading, exporting):
         group.add_to(commands)
