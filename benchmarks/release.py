@@ -19,7 +19,8 @@ from tempfile import TemporaryDirectory
 
 from course_lib.course import installed, read_course
 from course_lib.practice.assignments import Case
-from course_tools.cases import Dealer, case_for, marked
+from course_tools.cases import Dealer, case_for
+from course_tools.follow_through import marked
 
 ASSIGNMENT = "assignment_1"
 

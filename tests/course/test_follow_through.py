@@ -7,7 +7,8 @@ import pytest
 from scipy.stats import binomtest
 from sklearn import metrics
 
-from course_tools.cases import Dealer, marked
+from course_tools.cases import Dealer
+from course_tools.follow_through import marked
 from tests.course.declared import ASSIGNMENTS, COURSE, case_of
 from tests.course.test_assignments import cells, reader
 
