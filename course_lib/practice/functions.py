@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
 from inspect import signature
 from types import SimpleNamespace
 from typing import Any
@@ -15,6 +17,8 @@ from course_lib.practice.observe import Probe, Raised, as_arguments, plain, rest
 from course_lib.practice.shapes import keyed_as, misfit, out_of_range, shape_of
 from course_lib.practice.slips import TOO_FEW_DIGITS, slips
 from course_lib.practice.wording import filled, quoted, written
+
+DRAWN_CALLS = 20
 
 
 @dataclass(frozen=True)
@@ -60,13 +64,15 @@ class Function(Exercise):
     """
 
     inputs: Sequence[Sequence[Any]] = ()  # each call's arguments; lists arrive as arrays
-    # More calls, which never cost a point. They tell apart mistakes that `inputs` does not.
-    extra_inputs: Sequence[Sequence[Any]] = ()
+    extra_inputs: Sequence[Sequence[Any]] = ()  # where stored keys list some of their `inputs`
+    # Given a numpy RandomState, it returns the arguments of one more call. No handout holds these.
+    draw_input: "Callable[[np.random.RandomState], Sequence[Any]] | None" = None
+    seed: bytes = field(default=b"", repr=False)  # of those draws: an assignment's case sets it
     by_hand: bool = True  # calling course_lib or scikit-learn does not pass
 
     def _check_declaration(self) -> None:
         self._need_answers(callable, "a function, such as `lambda tp, fn: tp / (tp + fn)`.")
-        names = list(signature(self.right).parameters)
+        names = self.parameters
         self._need(
             isinstance(self.inputs, list | tuple)
             and self.inputs
@@ -76,27 +82,51 @@ class Function(Exercise):
             "`inputs` needs to list the calls to try, each with a value for every argument: "
             f"`inputs=[[{', '.join(names)}], ...]`.",
         )
+        self._need(
+            self.draw_input is None or callable(self.draw_input),
+            "`draw_input` needs to be a function that takes `dice`, and returns the arguments of "
+            "one call.",
+        )
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(signature(self.right).parameters)
 
     @property
     def probe(self) -> Probe:
-        calls = [plain(call) for call in self._calls]
+        calls = [plain(call) for call in self.calls]
         return {"name": self.name, "calls": calls, "by_hand": self.by_hand}
 
-    @property
-    def _calls(self) -> list[list[Any]]:
+    @cached_property
+    def calls(self) -> list[list[Any]]:
         """Smallest first, so that the first failure is the easiest to follow by hand."""
 
-        def size(arguments: list[Any]) -> tuple[int, float]:
-            return sum(map(np.size, arguments)), sum(filter(is_number, arguments))
+        listed, drawn = map(list, [*self.inputs, *self.extra_inputs]), self._drawn()
 
-        return [*sorted(map(list, self.inputs), key=size), *map(list, self.extra_inputs)]
+        def size(arguments: list[Any]) -> tuple[int, bool, float]:
+            is_drawn = any(arguments is one for one in drawn)  # so its numbers are less tidy
+            return sum(map(np.size, arguments)), is_drawn, sum(filter(is_number, arguments))
+
+        return sorted([*listed, *drawn], key=size)
+
+    def _drawn(self) -> list[list[Any]]:
+        if not self.draw_input:
+            return []
+        dice = np.random.RandomState(list(sha256(self.seed + self.name.encode()).digest()))
+        calls = [self.draw_input(dice) for _ in range(DRAWN_CALLS)]
+        names = self.parameters
+        self._need(
+            all(isinstance(one, list | tuple) and len(one) == len(names) for one in calls),
+            f"`draw_input` needs to return a value for every argument: `[{', '.join(names)}]`.",
+        )
+        return [[restored(plain(value)) for value in call] for call in calls]
 
     def _results(self, function: Callable[..., Any]) -> list[Any]:
         with np.errstate(all="ignore"):
-            return [restored(plain(function(*as_arguments(call)))) for call in self._calls]
+            return [restored(plain(function(*as_arguments(call)))) for call in self.calls]
 
     def _read(self, observation: Any) -> Any:
-        parameters = list(signature(self.right).parameters)
+        parameters = self.parameters
         heading = f"def {self.name}({', '.join(parameters)}):"
         if "calls" not in observation:
             value = quoted(restored(observation["value"]))
@@ -112,7 +142,7 @@ class Function(Exercise):
                 str(call["printed"]),
             )
             for arguments, right, call in zip(
-                self._calls, self._results(self.right), observation["calls"], strict=True
+                self.calls, self._results(self.right), observation["calls"], strict=True
             )
         ]
         if all(
@@ -130,7 +160,7 @@ class Function(Exercise):
                 "Python or numpy.",
                 "a library call for a hand-made metric",
             )
-        return self._broken(trials[: len(self.inputs)], heading) or trials
+        return self._broken(trials, heading) or trials
 
     def _broken(self, trials: list[Trial], heading: str) -> Verdict | None:
         """A fault of form: the function never gives back the right kind of thing."""
@@ -158,18 +188,16 @@ class Function(Exercise):
         return None
 
     def _impossible(self, answer: list[Trial]) -> str:
-        answer = answer[: len(self.inputs)]
         if not all(is_share(t.right) for t in answer):
             return ""
         faults = (out_of_range(t.got, t.right, "One result") for t in answer if is_number(t.got))
         return next(filter(None, faults), "")
 
     def _compare(self, answer: list[Trial]) -> Verdict:
-        trials = answer[: len(self.inputs)]
-        failed = [t for t in trials if not t.passed]
+        trials, failed = answer, [t for t in answer if not t.passed]
         if not failed:
             return self._verdict("right", f"It passed all {len(trials)} trials. {self.why}")
-        found = self._recognised(answer) or _slipped(trials, failed)
+        found = self._recognised(trials) or _slipped(trials, failed)
         doubt = cannot_tell([mistake for mistake, _ in found])
         if found and not doubt:
             mistake, trial = found[0]

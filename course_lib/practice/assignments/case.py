@@ -1,14 +1,20 @@
 """What an assignment's key makes of one student's facts."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
 
 from course_lib.course import LessonName
 from course_lib.metrics.inputs import Array
 from course_lib.practice.exercise import Exercise, Mistake
+from course_lib.practice.functions import Function
 
 Answers = Mapping[str, Any]  # by the name of the question
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,13 @@ class Written:
     name: ClassVar[str] = "written_answer"
     prompt: str
     rubric: Sequence[str]
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.prompt, str):
+            raise ValueError(
+                "the prompt of a Written needs to be one text. Look for a stray comma."
+            )
+        object.__setattr__(self, "rubric", _tuple_of(str, self.rubric, "the rubric", "texts"))
 
 
 @dataclass(frozen=True)
@@ -69,8 +82,32 @@ class Case:
     keyed: bool = True  # False in a private handout, whose questions know only their form
 
     def __post_init__(self) -> None:
+        """Whatever a key gives, those who read a case get tuples and arrays."""
+        if not isinstance(self.data, Mapping):
+            raise ValueError('`data` needs to be a dict, such as `{"scores": scores}` or `{}`.')
+        if not isinstance(self.written, Written | None):
+            raise ValueError('`written` needs to be `Written("The question.", ["The rubric."])`.')
+        if self.follow is not None and not callable(self.follow):
+            raise ValueError("`follow` needs to be a function. Give its name, with no brackets.")
+        tidied = {
+            "brief": _tuple_of(str, self.brief, "`brief`", "paragraphs"),
+            "data": {name: _column(name, values) for name, values in self.data.items()},
+            "questions": _tuple_of(Exercise, self.questions, "`questions`", "questions"),
+            "misreadings": _tuple_of(Misreading, self.misreadings, "`misreadings`", "Misreadings"),
+        }
+        for name, value in tidied.items():
+            object.__setattr__(self, name, value)
         if self.keyed:
             object.__setattr__(self, "questions", tuple(map(self._sealed, self.questions)))
+
+    def seeded(self, seed: bytes) -> Self:
+        """This case, with its functions' trials drawn from `seed`."""
+        questions = tuple(
+            replace(one, seed=seed) if isinstance(one, Function) else one for one in self.questions
+        )
+        case = copy(self)  # `replace` would add each misreading to its questions again
+        object.__setattr__(case, "questions", questions)
+        return case
 
     def _sealed(self, question: Exercise) -> Exercise:
         misread = [
@@ -81,3 +118,31 @@ class Case:
         # On some cases a mistake happens to give the right answer. It is not named there.
         mistakes = [one for one in (*question.mistakes, *misread) if one.answer != question.right]
         return replace(question, sealed=True, mistakes=mistakes)
+
+
+def _tuple_of(kind: type[T], given: object, what: str, items: str) -> tuple[T, ...]:
+    """One item alone stands for a list of one."""
+    found = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+    for item in found:
+        if not isinstance(item, kind):
+            raise ValueError(f"{what} needs to be a list of {items}, but has {item!r:.60}.")
+    return found
+
+
+def _column(name: str, values: object) -> Array:
+    """Data travels to a student as JSON, and arrives as an array."""
+    column = np.asarray(values)
+    if not column.ndim:
+        raise ValueError(
+            f"`data` holds lists or arrays, but {name!r} is {values!r:.60}. Put a single value in "
+            "the words of the brief, or in a list of one."
+        )
+    if column.dtype.kind not in "biufU":
+        try:
+            json.dumps(column.tolist())
+        except TypeError:
+            raise ValueError(
+                f"`data` holds numbers, texts, True and False, but {name!r} has something else. "
+                "Write a date as text."
+            ) from None
+    return column

@@ -83,7 +83,7 @@ def drawn(course: Course, key: ModuleType, seeds: tuple[bytes, ...]) -> Case:
 
 @lru_cache(maxsize=64)
 def _case(key: ModuleType, seeds: tuple[bytes, ...]) -> Case:
-    return key.case(_facts(key, seeds))
+    return key.case(_facts(key, seeds)).seeded(seeds[-1])
 
 
 @lru_cache(maxsize=32)

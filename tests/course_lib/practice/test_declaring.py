@@ -93,4 +93,17 @@ def test_two_functions_that_behave_alike_are_told_apart_only_by_an_extra_input()
 
     assert declared().mark(lambda n: n + n).mistake == ""
     assert declared(extra_inputs=[[3]]).mark(lambda n: n + n).mistake == "doubled"
-    assert declared(extra_inputs=[[3]]).mark(lambda n: 2).status == "right"
+
+
+@pytest.mark.parametrize(
+    "more", [{"extra_inputs": [[3]]}, {"draw_input": lambda dice: [dice.randint(3, 9)]}]
+)
+def test_every_trial_counts(more):
+    exercise = Function(name="f", right=lambda n: n, inputs=[[2]], **more)
+    assert [exercise.mark(one).points for one in (lambda n: n, lambda n: 2)] == [1, 0]
+
+
+def test_a_drawn_call_needs_every_argument():
+    exercise = Function(name="f", right=lambda n: n, inputs=[[2]], draw_input=lambda dice: 3)
+    with pytest.raises(ValueError, match=r"a value for every argument: `\[n\]`"):
+        exercise.mark(abs)
