@@ -1,7 +1,7 @@
 """Turn what was seen in a student's kernel into points, here in the grader's own process."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,6 +11,7 @@ from course_lib.practice.assignments.case import Written
 from course_lib.practice.assignments.handout import tidy_id
 from course_lib.practice.exercise import Exercise, Verdict
 from course_lib.practice.keys import exercises_of
+from course_lib.practice.observe import Probe
 from course_lib.settings import CourseError
 from course_tools import cases, private
 from course_tools.attachments import attachments
@@ -61,7 +62,8 @@ def mark(
             advice = "Give --course the folder that the handout was released from."
             return unmarked(course, notebook, NEEDS_ITS_COURSE, advice)
         probes = [{"name": "student_id"}, *probes, {"name": Written.name}]
-    task = Task(cells, probes, attachments(course), partial(_sheet, course, notebook))
+    sheet, own_probe = partial(_sheet, course, notebook), partial(_own_probe, course, notebook)
+    task = Task(cells, probes, attachments(course), sheet, own_probe)
     secrets = (course.root, course.solutions, course.keys, private.folder_of(course))
     try:
         run = run_notebook(task, replace(limits, hidden=(*limits.hidden, *secrets)), cancel)
@@ -91,10 +93,21 @@ def mark(
 
 
 def _questions(course: Course, notebook: str, student_id: str = "") -> Sequence[Exercise]:
-    """Their names, points and probes are the same for every id."""
+    """Their names and points are the same for every id."""
     if notebook in course.assignments:
         return cases.case_for(course, notebook, student_id).questions
     return exercises_of(course, notebook)
+
+
+def _own_probe(course: Course, notebook: str, probe: Probe, seen: Mapping[str, object]) -> Probe:
+    """A function is tried on the calls of the student's own case. The id is looked at first."""
+    if "calls" not in probe:
+        return probe
+    try:
+        questions = _questions(course, notebook, tidy_id(_value(seen.get("student_id"))))
+    except cases.NotOnRoster:  # so nothing will be judged
+        return probe
+    return next(one.probe for one in questions if one.name == probe["name"])
 
 
 def _judged(

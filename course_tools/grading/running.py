@@ -44,6 +44,8 @@ class Task:
     probes: Sequence[Probe]
     files: Mapping[str, bytes]  # by their paths from the top of the course
     sheet: Callable[[str, str], object]  # what `my_case` is given, for an assignment and an id
+    # A probe as it is to be sent, given what has been seen so far: trials depend on the id.
+    own_probe: Callable[[Probe, Mapping[str, object]], Probe] = lambda probe, seen: probe
 
 
 @dataclass
@@ -88,7 +90,7 @@ def _run_through(kernel: Kernel, task: Task, run: Run) -> None:
             _run_cell(kernel, task, cell, run)
     for probe in task.probes:
         if probe["name"] not in run.stopped and probe["name"] not in run.seen:
-            _look(kernel, task, probe, run)
+            _look(kernel, task, task.own_probe(probe, run.seen), run)
     if is_isolated(kernel.meter.limits):
         kernel.keep_bytecode()
 

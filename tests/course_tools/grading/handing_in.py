@@ -76,7 +76,8 @@ def in_this_process(task, *_):
                 run.incidents[one.number] = [
                     Incident(one.number, "stopped with an error.", repr(error))
                 ]
-        run.seen = {probe["name"]: observe(probe, variables) for probe in task.probes}
+        for probe in task.probes:
+            run.seen[probe["name"]] = observe(task.own_probe(probe, run.seen), variables)
     return run
 
 
