@@ -1,7 +1,7 @@
 """Work out every file that a build would write, and write them only if nothing is wrong."""
 
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Sized
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -24,7 +24,8 @@ class Part:
 
     notebooks: dict[str, NotebookNode] = field(default_factory=dict)  # as they should be saved
     problems: list[str] = field(default_factory=list)
-    run: Callable[[], None] | None = None  # the slow step, which updates the other two
+    warnings: list[str] = field(default_factory=list)  # what may be wrong, and stops nothing
+    run: Callable[[], None] | None = None  # the slow step, which updates the others
 
 
 def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
@@ -50,8 +51,11 @@ def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
     ]
     for note in _notes(course, notebooks):
         print(note)
+    warnings = [warning for part in parts for warning in part.warnings]
+    for warning in warnings:
+        print(f"Warning: {warning}")
     if problems:
-        count = f"{len(problems)} problem{'s' * (len(problems) > 1)}"
+        count = _counted(problems, "problem")
         print(*problems, f"{count}. Nothing was written.", sep="\n\n", file=sys.stderr)
         return 1
     fresh = {} if check else {name: published.as_bytes(one) for name, one in notebooks.items()}
@@ -59,7 +63,8 @@ def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
     replace_files(changed)
     for path in () if check else list(generated.no_longer_wanted(course)):
         path.unlink()
-    print(f"Ran and checked {len(parts)} notebooks, and found nothing wrong. Wrote {len(changed)}.")
+    outcome = f"with {_counted(warnings, 'warning')}" if warnings else "and found nothing wrong"
+    print(f"Ran and checked {_counted(parts, 'notebook')}, {outcome}. Wrote {len(changed)}.")
     return 0
 
 
@@ -69,7 +74,7 @@ def reading(course: Course, stem: str) -> Part:
 
     def run() -> None:
         part.notebooks[name] = for_saving(executed(course, name, part.notebooks[name]))
-        part.problems += unsupported_figures(course, stem, part.notebooks[name])
+        part.warnings += unsupported_figures(course, stem, part.notebooks[name])
 
     try:
         notebook = navigation.refreshed(course, name, published.read_notebook(course.root / name))
@@ -120,11 +125,15 @@ def run_all(parts: Collection[Part]) -> None:
 
 
 def unsupported_figures(course: Course, stem: str, notebook: NotebookNode) -> list[str]:
+    """One warning for each cell. No rule can tell a wrong result from a room's number."""
+    by_cell: dict[int, list[str]] = {}
+    for place, figure in figures.unsupported(notebook) if course.lesson(stem) else ():
+        by_cell.setdefault(place, []).append(figure)
     return [
-        f"{course.notebooks / stem}.ipynb, cell {place}: the text says {figure}, but no code or "
-        f"output has that number. Correct it or, if it is not a result, add "
-        f"`<!-- given: {figure} -->` to the cell."
-        for place, figure in (figures.unsupported(notebook) if course.lesson(stem) else ())
+        f"{course.notebooks / stem}.ipynb, cell {place}: the text says {'; '.join(found)}, which "
+        "is in no code or output. If it is a result, correct it. If not, "
+        f"`<!-- given: {', '.join(found)} -->` in the cell ends this warning."
+        for place, found in by_cell.items()
     ]
 
 
@@ -142,6 +151,10 @@ def out_of_date(course: Course, notebooks: dict[str, NotebookNode]) -> list[str]
     ]
 
 
+def _counted(things: Sized, noun: str) -> str:
+    return f"1 {noun}" if len(things) == 1 else f"{len(things)} {noun}s"
+
+
 def _content(course: Course, name: str) -> bytes | None:
     path = course.root / name
     return path.read_bytes() if path.is_file() else None
@@ -150,7 +163,7 @@ def _content(course: Course, name: str) -> bytes | None:
 def _notes(course: Course, notebooks: dict[str, NotebookNode]) -> list[str]:
     """What is allowed, but may not be what was meant."""
     unlisted = sorted({path.stem for path in course.notebooks.glob("*.ipynb")} - {*course.reading})
-    notes = [f"Not in course.toml, so left out: {', '.join(unlisted)}."] * bool(unlisted)
+    notes = [f"Not in course.toml, so left out: {', '.join(unlisted)}."] if unlisted else []
     notes += [
         f"{twin.stem} has the number of {stem}, so a key that says `lesson={twin.number}` now "
         "means it. If that is wrong, give your lesson a number of its own."

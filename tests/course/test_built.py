@@ -17,7 +17,8 @@ def saved(stem):
 def test_a_page_passes_on_its_saved_outputs(stem):
     """nbval shows that those outputs are current, so the page need not run again here."""
     part = command.reading(COURSE, stem)
-    assert part.problems + command.unsupported_figures(COURSE, stem, saved(stem)) == []
+    warnings = part.warnings + command.unsupported_figures(COURSE, stem, saved(stem))
+    assert part.problems + warnings == []  # what only warns a teacher is an error here
     assert command.out_of_date(COURSE, part.notebooks) == []
 
 
@@ -25,7 +26,7 @@ def test_a_page_passes_on_its_saved_outputs(stem):
 def test_a_solution_passes_and_its_exercises_are_current(stem):
     part = command.practice(COURSE, stem)
     command.run_all([part])
-    assert part.problems + command.out_of_date(COURSE, part.notebooks) == []
+    assert part.problems + part.warnings + command.out_of_date(COURSE, part.notebooks) == []
 
 
 @pytest.mark.parametrize(

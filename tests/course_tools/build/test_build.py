@@ -89,7 +89,6 @@ SLIPS = [
     (KEY, "3 / 5", "0.75", "line 4: in 'axle_share', the mistake 'upside' passes as right"),
     (KEY, '"axle_share"', '"axle_shar"', "cell 4: "),
     (KEY, "right=3 / 4", "right=1 / 4", "cell 3: the key does not accept this answer"),
-    (LESSON, "0.286", "0.287", "cell 3: the text says 0.287"),
     (LESSON, "churn.ipynb).", "chum.ipynb).", "cell 3: a link leads to notebooks/chum.ipynb"),
     (LESSON, "2 / 7", "2 / 0", "cell 2: it stopped with ZeroDivisionError"),
     (SOLUTION, "Three of", "So axle_share = 3 / 4. Three of", "cell 3: the answer `axle_share"),
@@ -108,6 +107,15 @@ def test_a_slip_is_named_with_its_place_and_nothing_is_written(root, capsys, nam
     said = capsys.readouterr().err
     assert told in said and "Traceback" not in said
     assert contents(root) == before
+
+
+def test_a_figure_that_no_code_gives_is_a_warning_and_the_course_is_built(root, capsys):
+    edit(root / LESSON, "It is 0.286.", "Section 8.4 is for week 3, in room 214. It is 0.287.")
+    edit(root / LESSON, "2 / 7", "round(2 / 7, 4)")
+    assert build(root, "--only", "01_axles") == 0
+    warning, summary = capsys.readouterr().out.splitlines()
+    assert warning.startswith("Warning:") and "cell 3: the text says 8.4; 3; 214; 0.287," in warning
+    assert summary.endswith("with 1 warning. Wrote 1.")
 
 
 def test_a_figure_that_is_no_result_can_be_declared(root):
