@@ -13,7 +13,7 @@ from nbformat.v4 import upgrade
 
 from course_lib.course import Course
 from course_lib.settings import CourseError
-from course_tools import navigation, optional_cells
+from course_tools import navigation, optional_cells, quiz_editions
 
 # Code comes first, so that what looks like a link inside it is passed over.
 LINK = re.compile(r"```.*?```|`[^`\n]*`|\[([^\]\[]*)\]\((?![a-z]+:|#)([^)#\s]+)[^)]*\)", re.S)
@@ -56,7 +56,13 @@ def names(course: Course, solutions: bool = False) -> list[str]:
 
 def notebook(course: Course, name: str, solutions: bool = False) -> NotebookNode:
     found = navigation.refreshed(course, name, read_notebook(course.root / name))
-    return unlinked(optional_cells.for_course(course, found), name, names(course, solutions))
+    return unlinked(for_course(course, name, found), name, names(course, solutions))
+
+
+def for_course(course: Course, name: str, notebook: NotebookNode) -> NotebookNode:
+    """Without the cells, lines and questions that belong to a dropped lesson."""
+    notebook = quiz_editions.for_course(course, Path(name).stem, notebook)
+    return optional_cells.for_course(course, notebook)
 
 
 def notebooks(course: Course, solutions: bool = False) -> dict[str, NotebookNode]:

@@ -66,7 +66,19 @@ def exercises_of(course: Course, notebook: str, student_id: str = "") -> tuple[E
         raise ValueError(
             f"No notebook is called {notebook!r}. Choose from {', '.join(course.practice)}."
         )
-    return _declared(key_of(course, notebook), notebook)
+    declared = _declared(key_of(course, notebook), notebook)
+    return tuple(
+        replace(one, points=0) if is_left_out(course, notebook, one) else one for one in declared
+    )
+
+
+def is_left_out(course: Course, notebook: str, exercise: Exercise) -> bool:
+    """Whether it is a diagnostic's question on a lesson that this course does not teach.
+
+    Learners are not asked it. In a copy that still has it, it is in no score and no plan.
+    """
+    has_a_lesson = exercise.lesson != notebook
+    return notebook in course.diagnostics and has_a_lesson and not course.lesson(exercise.lesson)
 
 
 @lru_cache(maxsize=64)

@@ -2,12 +2,11 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from urllib.parse import quote
 
-from course_lib.course import Course, Lesson, course_around
-from course_lib.practice import extras, keys, stale
+from course_lib.course import Course, course_around
+from course_lib.practice import diagnostic, extras, keys, stale
 from course_lib.practice.exercise import Exercise, Verdict
 from course_lib.practice.feedback import (
     BLUE,
@@ -20,7 +19,6 @@ from course_lib.practice.feedback import (
     note,
     said,
 )
-from course_lib.practice.wording import listed
 
 _RUN_AGAIN = (
     "Python forgets your answers when it stops. If you wrote them earlier, choose Run, then Run "
@@ -104,7 +102,7 @@ def progress(notebook: str) -> Note:
 
 
 def study_plan() -> Note:
-    """The lessons that a diagnostic quiz points to. It does not give the answers away.
+    """The lessons that a diagnostic quiz points to. The closing one also says what was wrong.
 
     >>> diagnostic_1 = ...
     >>> study_plan()
@@ -113,47 +111,17 @@ def study_plan() -> Note:
     """
     course, variables = course_around(Path()), _variables()
     if not course.diagnostics:
-        return _plan("This course has no diagnostic quiz.", "Start here:", course.lessons[:1])
+        first = course.lessons[:1]
+        return diagnostic.plan("This course has no diagnostic quiz.", "Start here:", first)
+    marked = {quiz: _marked(course, quiz, variables) for quiz in course.diagnostics}
     # Each quiz has names of its own, which tell us whose notebook this is.
-    verdicts = min(
-        (_marked(course, quiz, variables) for quiz in course.diagnostics),
-        key=lambda found: sum(v.status == "missing" for v in found) / (len(found) or 1),
-    )
-    statuses = {verdict.status for verdict in verdicts}
-    if statuses <= {"unanswered", "missing"}:
-        again = "" if "unanswered" in statuses else f"{_RUN_AGAIN} "
-        advice = f"{again}If they are all new to you, start at the first lesson:"
-        return _plan("No question has an answer yet.", advice, course.lessons[:1])
-    heading = f"{_tally([v for v in verdicts if v.possible])} right."
-    if unscored := [v for v in verdicts if not v.possible]:
-        heading += f" Extra questions, which are not in that score: {_tally(unscored)} right."
-    if statuses & {"missing", "malformed", "error"}:
-        unread = [v.exercise for v in verdicts if v.status in ("missing", "malformed", "error")]
-        heading += f" I could not read {listed(unread)}: see what `check` says there."
-    missed = [course.lesson(verdict.lesson) for verdict in verdicts if verdict.status != "right"]
-    if needed := [lesson for lesson in course.lessons if lesson in missed]:
-        return _plan(heading, "These lessons teach what you missed or left open:", needed)
-    # Go by the key: a copy that lacks an extra question says nothing of that lesson, either way.
-    questions = [one for quiz in course.diagnostics for one in keys.exercises_of(course, quiz)]
-    covered = [course.lesson(one.lesson) for one in questions]
-    rest = [lesson for lesson in course.lessons if lesson not in covered]
-    advice = "What you missed is not taught in this course." if missed else "Well done."
-    advice += " Go on to what the quiz does not cover:" * bool(rest)
-    return _plan(heading, advice, rest, GREEN)
-
-
-def _tally(verdicts: Sequence[Verdict]) -> str:
-    return f"{sum(verdict.status == 'right' for verdict in verdicts)} of {len(verdicts)}"
-
-
-def _plan(heading: str, advice: str, lessons: Sequence[Lesson], colour: str = BLUE) -> Note:
-    text = "\n".join([f"{heading} {advice}", *(f"  {one.title}" for one in lessons)])
-    links = "".join(
-        f'<li><a href="../notebooks/{quote(one.stem)}.ipynb">{as_html(one.title)}</a></li>'
-        for one in lessons
-    )
-    html = f"<strong>{as_html(heading)}</strong> {as_html(advice)}"
-    return Note(text, box(colour, f'{html}<ul style="margin:.4em 0 0">{links}</ul>'))
+    quiz = max(marked, key=lambda quiz: sum(v.status != "missing" for v in marked[quiz]))
+    if diagnostic.has_answers(marked[quiz]):
+        return diagnostic.outcome(course, quiz, marked[quiz])
+    advice = "If they are all new to you, start at the first lesson:"
+    if all(verdict.status == "missing" for verdict in marked[quiz]):
+        advice = f"{_RUN_AGAIN} {advice}"
+    return diagnostic.plan("No question has an answer yet.", advice, course.lessons[:1])
 
 
 def _variables() -> Mapping[str, object]:

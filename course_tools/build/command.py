@@ -7,9 +7,10 @@ from functools import partial
 
 from nbformat import NotebookNode
 
-from course_lib.course import Course, Lesson
+from course_lib.course import Course, Lesson, installed
+from course_lib.practice.keys import exercises_of
 from course_lib.settings import CourseError, guess
-from course_tools import navigation, published
+from course_tools import navigation, published, quiz_editions
 from course_tools.attachments import attached
 from course_tools.build import figures, generated, key_checks, text_checks
 from course_tools.build.outputs import for_saving
@@ -82,6 +83,7 @@ def reading(course: Course, stem: str) -> Part:
         return Part(problems=[str(error)])
     part.notebooks[name] = notebook
     part.problems += text_checks.dead_links(course, name, notebook, attached(course))
+    part.warnings += text_checks.dropped_lessons_named(course, name, notebook)
     part.run = run if any(cell.cell_type == "code" for cell in notebook.cells) else None
     return part
 
@@ -104,6 +106,8 @@ def practice(course: Course, stem: str) -> Part:
 
     part.problems += text_checks.dead_links(course, name, solution, attached(course))
     part.problems += text_checks.leaks(course, stem, solution, blank)
+    part.warnings += text_checks.dropped_lessons_named(course, name, solution)
+    part.warnings += questions_left_out(course, stem)
     if target.exists() and not generated.is_untouched(target):
         part.problems.append(
             f"{target} has been edited, but it is generated from {name}. Make the change there, "
@@ -134,6 +138,24 @@ def unsupported_figures(course: Course, stem: str, notebook: NotebookNode) -> li
         "is in no code or output. If it is a result, correct it. If not, "
         f"`<!-- given: {', '.join(found)} -->` in the cell ends this warning."
         for place, found in by_cell.items()
+    ]
+
+
+def questions_left_out(course: Course, stem: str) -> list[str]:
+    """To drop a question with its lesson is usual. A misspelt lesson, or an empty quiz, is not."""
+    questions, names = exercises_of(course, stem), quiz_editions.left_out(course, stem)
+    if names and len(names) == len(questions):
+        return [
+            f"{stem} has no question on any lesson of this course. Write some, or put "
+            "`diagnostics = []` in course.toml."
+        ]
+    lessons = [*map(Lesson, course.notebooks.glob("*.ipynb")), *installed().lessons]
+    known = {name for lesson in lessons for name in (lesson.stem, lesson.number)}
+    return [
+        f"{key_checks.place_of(course, stem, one.name)}: {one.name!r} is left out, as there is no "
+        f"lesson {one.lesson!r}.{guess(str(one.lesson), [one.stem for one in course.lessons])}"
+        for one in questions
+        if one.name in names and one.lesson not in known
     ]
 
 

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from course_lib.course import Course
 from course_lib.settings import CourseError
-from course_tools import navigation, optional_cells, published
+from course_tools import navigation, published
 from course_tools.build.exercises import completed, without_answers
 from course_tools.build.outputs import METADATA
 from course_tools.files import digest
@@ -26,7 +26,7 @@ def solution_of(course: Course, stem: str) -> NotebookNode:
 
 def exercises_from(course: Course, stem: str, solution: NotebookNode) -> NotebookNode:
     name = f"exercises/{stem}.ipynb"
-    notebook = optional_cells.for_course(course, without_answers(solution))
+    notebook = published.for_course(course, name, without_answers(solution))
     notebook = published.unlinked(notebook, name, published.names(course))
     notebook.metadata = {**METADATA, STAMP: {"version": STAMP_VERSION, "text": _text(notebook)}}
     return notebook

@@ -3,13 +3,16 @@
 import re
 import textwrap
 from collections.abc import Collection, Iterator
+from copy import deepcopy
 
 from nbformat import NotebookNode
 
-from course_lib.course import Course, installed
+from course_lib.course import Course, Lesson, installed
 from course_lib.settings import guess
 from course_tools import published
 from course_tools.build.exercises import REGION
+
+LESSONS = re.compile(r"\b[Ll]essons? \d\d?(?:(?:,| and| to) \d\d?)*\b")
 
 
 def dead_links(
@@ -29,6 +32,33 @@ def dead_links(
                     f"{course.root / name}, cell {place}: a link leads to {target}, which learners "
                     f"will not have.{cure}"
                 )
+
+
+def dropped_lessons_named(course: Course, name: str, notebook: NotebookNode) -> Iterator[str]:
+    """Sentences are never rewritten, so their author is told of each that names such a lesson."""
+    on_disk = {Lesson(path).number for path in course.notebooks.glob("*.ipynb")}
+    dropped = {number for number in on_disk if number and not course.lesson(number)}
+    given = published.for_course(course, name, deepcopy(notebook))
+    texts = {cell.id: cell.source for cell in given.cells if cell.cell_type == "markdown"}
+    places = {
+        str(place): named
+        for place, cell in enumerate(notebook.cells, 1)
+        if (named := dropped & _lessons_in(texts.get(cell.id, "")))
+    }
+    if places:
+        numbers = ", ".join(f"{number:02}" for number in sorted(set().union(*places.values())))
+        yield (
+            f"{course.root / name}, cell {', '.join(places)}: the text names a lesson that the "
+            f"course leaves out ({numbers}). Learners will read it as it stands."
+        )
+
+
+def _lessons_in(text: str) -> set[int]:
+    numbers = set()
+    for mention in LESSONS.findall(text):
+        for first, last in re.findall(r"(\d+)(?: to (\d+))?", mention):
+            numbers |= {*range(int(first), int(last or first) + 1)}
+    return numbers
 
 
 def leaks(course: Course, stem: str, solution: NotebookNode, given: NotebookNode) -> Iterator[str]:

@@ -54,7 +54,7 @@ def plan(quiz, **changes):
     heading, *lessons = repr(eval("study_plan()", {"study_plan": study_plan, **answers})).split(
         "\n"
     )
-    return heading, [line.split()[0] for line in lessons]
+    return heading, [line.split()[0] for line in lessons if line.split()[0].isdecimal()]
 
 
 @pytest.mark.parametrize(
@@ -79,10 +79,21 @@ def test_the_plan_names_only_lessons_that_the_course_teaches(toml):
     toml.write_text('title = "Short"\nlessons = ["03_fishing_net", "02_ticket_inbox"]')
     assert plan("00_diagnostic", diagnostic_1="a", diagnostic_2="a")[1] == ["02"]
     heading, lessons = plan("00_diagnostic", diagnostic_1="a")
-    assert "not taught in this course" in heading and lessons == []
+    assert heading == "2 of 2 right. Well done." and lessons == []
 
 
 def test_a_course_with_no_diagnostic_starts_at_its_first_lesson(toml):
     toml.write_text('title = "Short"\nlessons = ["03_fishing_net"]\ndiagnostics = []')
     heading, lessons = plan("00_diagnostic")
     assert "no diagnostic" in heading and lessons == ["03"]
+
+
+def test_only_the_closing_quiz_explains_and_only_what_was_answered_wrongly():
+    def said(quiz, **changes):
+        answers = {question.name: question.right for question in NOTEBOOKS[quiz]} | changes
+        return repr(eval("study_plan()", {"study_plan": study_plan, **answers}))
+
+    assert "What was wrong" not in said("00_diagnostic", diagnostic_1="a")
+    closing = said("00_diagnostic_after", after_1="c", after_2=...)
+    [correction] = closing.partition("What was wrong:\n")[2].splitlines()
+    assert re.match(r"  `after_1`: .*recall\. The answer is d: 0\.80\. Precision", correction)
