@@ -74,3 +74,25 @@ def test_work_done_in_a_courses_own_folder_is_seen(term, capsys):
     write(Path("mine/exercises/01_ten_scores.ipynb"), load())
     assert main(["progress", "mine"]) == 0
     assert re.search(r"01_ten_scores.ipynb +(\d+) of \1 points", capsys.readouterr().out)
+
+
+def test_progress_follows_the_plan_of_the_last_diagnostic(tmp_path, capsys):
+    def after(name, **answers):
+        cells = {answer: f"{answer} = {value}" for answer, value in answers.items()}
+        write(tmp_path / "exercises" / f"{name}.ipynb", changed(load(name), **cells))
+        assert main(["progress", str(tmp_path)]) == 0
+        printed = capsys.readouterr().out
+        return printed, re.findall(r"(?m)^  lesson (\d+)", printed), printed.splitlines()[-1]
+
+    copy_course(tmp_path)
+    printed, plan, step = after(
+        "00_diagnostic", diagnostic_9="'a'", diagnostic_11="...", diagnostic_13="'a'"
+    )
+    assert plan == ["09", "11", "14"] and step.startswith("Next: read lesson 09")
+    assert re.search(r"00_diagnostic.ipynb +14 of 15 answered", printed)
+    assert re.search(r"01_ten_scores.ipynb +not started: .* skip it", printed)
+    assert re.search(r"12_evaluation_record.ipynb +not started\n", printed)  # it has no question
+    assert after("09_base_rates")[2].startswith("Next: read lesson 11")
+
+    _, plan, step = after("00_diagnostic_after", after_9="'b'")  # whose exercises are finished
+    assert plan == ["09"] and re.fullmatch(r"Next: open .*assignment_1.ipynb.", step)
