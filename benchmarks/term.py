@@ -179,7 +179,7 @@ def type_marks(students: list[Student]) -> None:
                 "mark": "2,0",
             }
         )
-    with Path("graded/marks.csv").open("w", encoding="cp1252", newline="") as file:
+    with Path("graded/marks.csv").open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), delimiter=";")
         writer.writeheader()
         writer.writerows(rows)

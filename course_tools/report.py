@@ -9,9 +9,10 @@ from typing import Any
 from course_lib.metrics.inputs import Array
 from course_lib.records import columns
 from course_lib.records.columns import Column
+from course_lib.records.delimited import naming
 from course_lib.records.evaluation import record
 from course_lib.records.plan import Aim, check_options
-from course_lib.records.reading import naming, read_columns
+from course_lib.records.reading import read_columns
 from course_lib.records.result import suffix_of
 
 COLUMNS = ("actual", "scores", "predicted", "versus", "counts", "cluster", "by")
@@ -24,8 +25,8 @@ STATEMENTS = ("title", "split", "score_means", "chosen_on", "cost_unit", "confir
 class Read:
     """One file's columns, by the name of the argument that `record` takes each as."""
 
-    texts: dict[str, Column]
     values: dict[str, Array]
+    rest: list[str] | None  # the labels that count as negative, with --against-rest
     unused_counts: str | None
 
 
@@ -58,7 +59,7 @@ def report(args: Namespace) -> int:
         score_column=args.scores or args.predicted,
         validation=result.validation and replace(result.validation, source=args.validation.name),
         versus=result.versus and replace(result.versus, score_column=args.versus),
-        rest=other_labels(args, reported) if args.against_rest else None,
+        rest=reported.rest,
         unused_counts=None if args.counts else reported.unused_counts,
     )
 
@@ -84,17 +85,18 @@ def read(args: Namespace, path: Path, sheet: str | None, roles: Sequence[str]) -
             return columns.verdicts(texts[role], texts["actual"], *label, args.allow_unscored)
         return columns.scores(texts[role], args.allow_unscored)
 
-    with naming(path):
-        found, unused_counts = read_columns(path, list(names.values()), args.positive, sheet)
+    with naming(path.name):
+        found, unused_counts = read_columns(path, list(names.values()), sheet)
         texts = dict(zip(names, found, strict=True))
-        return Read(texts, {role: values(role) for role in names}, unused_counts)
+        arrays = {role: values(role) for role in names}
+        return Read(arrays, other_labels(args, texts) if args.against_rest else None, unused_counts)
 
 
-def other_labels(args: Namespace, found: Read) -> list[str]:
+def other_labels(args: Namespace, texts: dict[str, Column]) -> list[str]:
     """All that counted as negative, with any verdict that is never a true label."""
-    labels = found.texts["actual"].labels
-    for role in {"predicted", "versus"} & set(found.texts):
-        if holds_verdicts(args, role) and not set(said := found.texts[role].labels) <= FLAGS:
+    labels = texts["actual"].labels
+    for role in {"predicted", "versus"} & set(texts):
+        if holds_verdicts(args, role) and not set(said := texts[role].labels) <= FLAGS:
             labels = said | labels
     skipped = {columns.label(args.positive), *columns.NO_LABEL}
     return sorted(spelling.strip() for label, spelling in labels.items() if label not in skipped)

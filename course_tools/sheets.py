@@ -1,48 +1,49 @@
-"""Read a CSV as people save it, and change some of its cells without touching any other."""
+"""A roster, a gradebook or marks.csv: find its header, and change cells without touching others."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, islice
 from pathlib import Path
+from statistics import median
 
-from charset_normalizer import from_bytes
+from course_lib.records import delimited
+from course_lib.records.delimited import Multiline
+from course_lib.records.grids import OLD_OFFICE, ZIP
+from course_lib.records.limits import MAX_COLUMNS, within_limit
 
 MOST_BYTES = 20 * 10**6
+MOST_LINES = 1_100_000  # a spreadsheet may save every empty row of a sheet
+MOST_ROWS = 200_000
 MOST_TITLE_ROWS = 20
-
-
-@dataclass(frozen=True)
-class Field:
-    text: str  # without its quotation marks, or spaces at either end
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)
 class Row:
     number: int  # from 1, as a spreadsheet shows it
-    fields: Sequence[Field]
+    fields: Sequence[str]  # as they were read
+    start: int = 0  # where in the sheet's text it begins
 
     def __getitem__(self, column: int | None) -> str:
         """The text in a column: "" if the row ends before it, or if there is no such column."""
         is_there = column is not None and 0 <= column < len(self.fields)
-        return self.fields[column or 0].text if is_there else ""
+        return _trimmed(self.fields[column or 0]) if is_there else ""
 
     def __iter__(self) -> Iterator[str]:
-        return (field.text for field in self.fields)
+        return map(_trimmed, self.fields)
 
 
 @dataclass(frozen=True)
 class Sheet:
     path: Path
-    text: str
-    encoding: str
+    content: bytes
     separator: str
     header: Row
     rows: Sequence[Row]  # those below the header that hold anything
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [plain(name) for name in self.header]
 
@@ -55,42 +56,41 @@ class Sheet:
         self, edits: Iterable[tuple[Row, int, str]], more: Iterable[Sequence[str]] = ()
     ) -> bytes:
         """The file with new text in some cells, at most one a row, and with more rows."""
+        blocks, encoding = delimited.decoded(self.content)
+        text = "".join(blocks)
         parts, done = [], 0
-        for row, column, text in sorted(edits, key=lambda edit: edit[0].number):
-            field, short = row.fields[: column + 1][-1], max(column + 1 - len(row.fields), 0)
-            kept = self.text[done : field.end if short else field.start]
-            parts += [kept, self.separator * short, _quoted(text)]
-            done = field.end
-        whole = "".join(parts) + self.text[done:]
-        newline = [*re.findall(r"\r\n?|\n", self.text[self.header.fields[-1].end :][:2]), "\r\n"][0]
+        for row, column, new in sorted(edits, key=lambda edit: edit[0].number):
+            cells = list(delimited.written_cells(text, row.start, self.separator))
+            start, end = cells[: column + 1][-1].span(1)
+            short = max(column + 1 - len(cells), 0)
+            parts += [text[done : end if short else start], self.separator * short, _quoted(new)]
+            done = end
+        whole = "".join(parts) + text[done:]
+        *_, last = delimited.written_cells(text, self.header.start, self.separator)
+        newline = last[3] or "\r\n"
         if lines := [self.separator.join(map(_quoted, row)) + newline for row in more]:
-            whole += newline * (not whole.endswith(("\r", "\n"))) + "".join(lines)
-        return whole.encode(self.encoding, "replace")
+            whole += ("" if whole.endswith(("\r", "\n")) else newline) + "".join(lines)
+        byte_order_mark = self.content.removesuffix(text.encode(encoding))
+        return byte_order_mark + whole.encode(encoding, "replace")
 
 
 def read_sheet(path: Path, fits: Callable[[Sheet], object]) -> Sheet | None:
     """The first reading, by separator and by which row is the header, that `fits`."""
-    if path.stat().st_size > MOST_BYTES:
-        raise ValueError(
-            f"{path} is over {MOST_BYTES // 10**6} MB, too large for a list of a class."
-        )
-    content = path.read_bytes()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError(f"{path} is a workbook or a zip. Save it as CSV.")
-    # A list of names has too few words to tell code pages apart, so the commonest win a tie.
-    readings = from_bytes(content, threshold=1)
-    likely = [one for one in readings if one.encoding == "utf_8"] or [
-        one
-        for one in readings
-        if "cp1252" in one.could_be_from_charset and one.chaos <= readings[0].chaos + 0.05
-    ]
-    for reading in [*likely, *readings][:1]:
-        text = content.decode(reading.encoding)
-        for separator in ",;\t":
-            rows = _rows(text, separator)
+    with delimited.naming(path):
+        content = _text_file(path)
+        for separator in delimited.SEPARATORS:
+            rows: list[Row] = []
+            fault = None
+            try:
+                rows.extend(_rows(content, separator))
+            except ValueError as error:  # which may only show that the separator is another
+                fault = error
             for at, header in enumerate(rows[:MOST_TITLE_ROWS]):
-                sheet = Sheet(path, text, reading.encoding, separator, header, rows[at + 1 :])
+                sheet = Sheet(path, content, separator, header, rows[at + 1 :])
                 if fits(sheet):
+                    if fault:
+                        raise fault
+                    _check_rows(sheet, rows[:at])
                     return sheet
     return None
 
@@ -106,18 +106,79 @@ def inert(text: str) -> str:
 
 
 def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', text) else text
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text
 
 
-def _rows(text: str, separator: str) -> list[Row]:
-    """The csv module would not say where each cell lies."""
-    cell = re.compile(rf'\ufeff?( *"(?:[^"]|"")*+" *|[^{separator}\r\n]*)({separator}|\r\n?|\n|\Z)')
-    rows: list[list[Field]] = [[]]
-    for match in cell.finditer(text):
-        written = match[1].strip()
-        if len(written) > 1 and written[0] == written[-1] == '"':
-            written = written[1:-1].replace('""', '"').strip()
-        rows[-1].append(Field(written, *match.span(1)))
-        if match[2] != separator:
-            rows.append([])
-    return [Row(n, row) for n, row in enumerate(rows, 1) if any(field.text for field in row)]
+def _trimmed(cell: str) -> str:
+    """Where two files were joined, the second one's byte-order mark is in a cell."""
+    return cell.lstrip("\ufeff").strip()
+
+
+def _text_file(path: Path) -> bytes:
+    within_limit(path.stat().st_size, MOST_BYTES, "bytes")
+    content = path.read_bytes()
+    if content.startswith((ZIP, OLD_OFFICE)):
+        raise ValueError("this is a workbook or a zip. Save it as CSV UTF-8.")
+    within_limit(delimited.count_lines(content), MOST_LINES, "lines")
+    for number, line in enumerate(delimited.lines(content), 1):
+        if delimited.UNDECODED.search(line):
+            raise ValueError(f"line {number:,} is {delimited.NOT_UTF8}")
+    return content
+
+
+def _rows(content: bytes, separator: str) -> Iterator[Row]:
+    starts = accumulate(map(len, delimited.lines(content)), initial=0)
+    kept = 0
+    for number, cells in enumerate(delimited.rows(content, separator), 1):
+        start, *_ = islice(starts, len(cells.lines) if isinstance(cells, Multiline) else 1)
+        if any(map(_trimmed, cells)):
+            kept += 1
+            within_limit(kept, MOST_ROWS, "rows or more")
+            within_limit(len(cells), MAX_COLUMNS, "columns")
+            yield Row(number, cells, start)
+
+
+def _check_rows(sheet: Sheet, above: Sequence[Row]) -> None:
+    """Refuse a reading in which a row is lost or shifted."""
+    header = list(sheet.header)
+    joined = [
+        (row.fields.ambiguity(row.number), row.fields.possible_rows(len(header)))
+        for row in (*above, sheet.header, *sheet.rows)
+        if isinstance(row.fields, Multiline)
+    ]
+    if above or joined:
+        is_row = _likeness_to(sheet.rows)
+        for fault, lines in joined:
+            if sum(map(is_row, lines)) > 1:
+                raise ValueError(fault)
+        for row in above:  # a title is passed over, but a sort may have put people there
+            if is_row(list(row)):
+                raise ValueError(
+                    delimited.above_the_header(row.number, list(row), sheet.header.number)
+                )
+    for row in sheet.rows:
+        if delimited.has_text(row.fields[len(header) :]):
+            raise ValueError(delimited.too_wide(row.number, list(row), header, sheet.separator))
+
+
+def _likeness_to(rows: Sequence[Row]) -> Callable[[Sequence[str]], bool]:
+    """A test of whether some cells are of the kinds that these rows have, in enough columns."""
+    kinds: dict[int, set[str]] = {}
+    for row in rows:
+        for column, cell in enumerate(row):
+            if cell:
+                kinds.setdefault(column, set()).add(_kind(cell))
+    enough = min(3, median(sum(map(bool, row)) for row in rows)) if rows else 3
+
+    def is_like(cells: Sequence[str]) -> bool:
+        filled = [(at, _kind(cell.strip())) for at, cell in enumerate(cells) if cell.strip()]
+        alike = sum(kind in kinds.get(at, {kind}) for at, kind in filled)
+        return alike >= enough and alike >= 0.75 * len(filled)
+
+    return is_like
+
+
+def _kind(cell: str) -> str:
+    if not any(map(str.isalpha, cell)):
+        return "number"
+    return "words" if len(cell.split()) > 1 else "word"

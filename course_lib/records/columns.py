@@ -14,7 +14,8 @@ import numpy as np
 
 from course_lib.metrics.inputs import Array, Flags
 from course_lib.metrics.suspicions import GAPS
-from course_lib.records.grids import Row, plain, quoted
+from course_lib.records.delimited import NOT_UTF8, UNDECODED, Row, quoted
+from course_lib.records.grids import plain
 
 NO_LABEL = GAPS | {""}
 NO_SCORE = NO_LABEL | {"none"}
@@ -53,7 +54,11 @@ class Column:
 
     @cached_property
     def spellings(self) -> Counter[str]:
-        return Counter(self.cells)
+        found = Counter(self.cells)
+        if undecoded := next(filter(UNDECODED.search, found), None):
+            row = self.row_of(self.cells.index(undecoded))
+            raise ValueError(f"in row {row:,}, column {self.name!r} is {NOT_UTF8}")
+        return found
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -197,6 +202,8 @@ def typed_scores(column: Column) -> Array:
     except ValueError:
         words = len(column.spellings) < 10 and not any(map(str.isdigit, "".join(column.spellings)))
         cure = "For verdicts, use --predicted." if words else "Mend it, or delete the row."
+        if column.cells[len(values)].startswith("="):
+            cure = "To calculate a formula, open the file in a spreadsheet and save it."
         column.refuse(len(values), f"which is not a number. {cure}")
     result = np.array(values)
     percent = np.array(["%" in cell for cell in column.cells])

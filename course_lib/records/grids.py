@@ -1,29 +1,24 @@
 """Open a file of any format that we read, and find the table that has the columns asked for."""
 
-import csv
 import gzip
 import io
 import json
 import re
 import unicodedata
-import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property, partial
-from itertools import chain, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
-MAX_BYTES = 2_000_000_000
-MAX_ROWS = 20_000_000
-MAX_CELLS = 100_000_000  # of a sheet, empty ones included: each is held in memory
-SPARSE_CELLS = 2_000_000  # the same, of a sheet that is nearly all empty
-HEADER_WITHIN = 100  # rows from the top
+from course_lib.records import delimited, limits
+from course_lib.records.delimited import BLOCK, NOT_UTF8, SEPARATORS, UNDECODED, Row, quoted
+from course_lib.records.limits import within_limit
 
-SEPARATORS = ",;\t|"
-WINDOWS_PAGES = (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 874, 932, 936, 949, 950)
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", *(f"cp{n}" for n in WINDOWS_PAGES)]
+HEADER_WITHIN = 100  # rows from the top
 ZIP, OLD_OFFICE, GZIP, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"PAR1"
 COUNTS = {
     "n",
@@ -37,24 +32,14 @@ COUNTS = {
     "sample_weight",
 }
 
-Row = list[str]
-
 
 @dataclass(frozen=True)
 class Grid:
     """One way to read a file as rows: a sheet, or the text split at one separator."""
 
     name: str  # of the sheet, or the separator
-    split: Callable[[int], tuple[list[Row], Iterator[Row]]]  # so many rows, and the rest
+    rows: Callable[[], Iterator[Row]]  # from the top, each time that it is called
     first: int = 1  # the top row's number: 0 where the header is no row of the file
-
-    @cached_property
-    def top(self) -> list[Row]:
-        return self.split(HEADER_WITHIN)[0]
-
-    def header_row(self, columns: Sequence[str]) -> int | None:
-        wanted = set(map(plain, columns))
-        return next((i for i, row in enumerate(self.top) if wanted <= set(map(plain, row))), None)
 
 
 def plain(text: str) -> str:
@@ -62,204 +47,181 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).strip("\ufeff\u200b\0")
 
 
-def find_table(
-    path: Path, columns: Sequence[str], label: str, sheet: str | None
-) -> tuple[Grid, int]:
+def find_table(path: Path, columns: Sequence[str], sheet: str | None) -> tuple[Grid, int]:
     """The grid whose header names all of `columns`, and the index of that header."""
-    with path.open("rb") as file:
-        within_limit(path.stat().st_size, MAX_BYTES, "bytes")
-        data = file.read()
-    if data.startswith(GZIP):
-        data = unzipped(data)
-    is_workbook = data.startswith((ZIP, OLD_OFFICE))
-    if sheet is not None and not is_workbook:
+    data = content_of(path)
+    if data.startswith((ZIP, OLD_OFFICE)):
+        found = headers(sheets(data, sheet), columns)
+        first = next(found)
+        if others := [grid.name for grid, _ in found]:
+            raise ValueError(
+                f"the sheets {quoted([first[0].name, *others])} all have these columns. "
+                "Choose one with --sheet (sheet=)."
+            )
+        return first
+    if sheet is not None:
         raise ValueError("this is no workbook, so it has no sheets. Leave the sheet out.")
-    if is_workbook:
-        grids = sheets(data, sheet)
-    elif data.startswith(PARQUET) and data.endswith(PARQUET):
-        grids = [parquet(data, columns)]
+    if data.startswith(PARQUET) and data.endswith(PARQUET):
+        grids = [Grid("", partial(parquet, data, columns), first=0)]
     else:
-        within_limit(data.count(b"\n") or data.count(b"\r"), MAX_ROWS, "lines")
-        is_json = re.match(rb'(\xef\xbb\xbf)?[\s[]*\{\s*"', data)
-        named = {".jsonl", ".ndjson"} & set(path.suffixes)
-        grids = [json_lines(data)] if is_json or named else splits(data, [*columns, label])
-    found = [(grid, index) for grid in grids if (index := grid.header_row(columns)) is not None]
-    if not found:
-        raise ValueError(no_such_column(grids, columns))
-    if is_workbook and len(found) > 1:
-        names = ", ".join(repr(grid.name) for grid, _ in found)
-        raise ValueError(
-            f"the sheets {names} all have these columns. Choose one with --sheet (sheet=)."
-        )
-    return found[0]
+        check_size(delimited.count_lines(data), "lines", columns)
+        start = next(filter(str.strip, delimited.lines(data)), "")
+        if re.match(r'[\s[]*\{\s*"', start) or {".jsonl", ".ndjson"} & set(path.suffixes):
+            grids = [json_lines(data, columns)]
+        else:
+            grids = [Grid(mark, partial(delimited.rows, data, mark)) for mark in SEPARATORS]
+    return next(headers(iter(grids), columns))
 
 
-def within_limit(size: int, limit: int, unit: str) -> None:
-    if size > limit:
-        raise ValueError(
-            f"it has {size:,} {unit}, and the limit is {limit:,}. "
-            "Save just the columns that you need, or a random sample of the rows."
-        )
-
-
-def grid_of(name: str, rows: Callable[[], Iterator[Row]], first: int = 1) -> Grid:
-    return Grid(name, lambda count: (list(islice(rest := rows(), count)), rest), first)
-
-
-def unzipped(data: bytes) -> bytes:
+def content_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        within_limit(path.stat().st_size, limits.MAX_BYTES, "bytes")
+        data = up_to_the_limit(file, "bytes or more")  # a pipe states no size
+    if not data.startswith(GZIP):
+        return data
     try:
-        with gzip.open(io.BytesIO(data)) as file:  # measured first, which needs no memory
-            within_limit(file.seek(MAX_BYTES + 1), MAX_BYTES, "bytes or more when unpacked")
-        return gzip.decompress(data)
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as packed:
+            return up_to_the_limit(packed, "bytes or more when unpacked")
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"this gzip file is damaged ({error}). Fetch it again.") from None
 
 
-def parquet(data: bytes, columns: Sequence[str]) -> Grid:
+def up_to_the_limit(file: io.BufferedIOBase, unit: str) -> bytes:
+    content = io.BytesIO()
+    while content.write(file.read(BLOCK)):
+        within_limit(content.tell(), limits.MAX_BYTES, unit)
+    return content.getvalue()
+
+
+def check_size(rows: int, unit: str, columns: Sequence[str]) -> None:
+    within_limit(rows, limits.MAX_ROWS, unit)
+    unit = f"cells in the {len(columns)} columns that are used"
+    within_limit(rows * len(columns), limits.MAX_CELLS, unit)
+
+
+def headers(grids: Iterator[Grid], columns: Sequence[str]) -> Iterator[tuple[Grid, int]]:
+    """Each grid that has a row with all these names, and that row's index. None is an error."""
+    wanted, is_found = set(map(plain, columns)), False
+    closest: tuple[int, int, Row] = 0, 0, []
+    fault = None
+    for grid in grids:
+        try:
+            for index, row in enumerate(islice(grid.rows(), HEADER_WITHIN)):
+                within_limit(len(row), limits.MAX_COLUMNS, "columns")
+                names = [cell.strip() for cell in row if cell.strip()]
+                shared = len(wanted & {plain(name[:1000]) for name in names})
+                if shared == len(wanted):
+                    is_found = True
+                    yield grid, index
+                    break
+                closest = max(closest, (shared, len(names), names), key=lambda one: one[:2])
+        except ValueError as error:  # which may only show that the separator is another
+            fault = fault or error
+    if not is_found:
+        raise fault if fault and closest[1] < 2 else ValueError(no_such_column(closest[2], columns))
+
+
+def no_such_column(header: Row, columns: Sequence[str]) -> str:
+    if not header:
+        return "the file is empty. Export it again."
+    names = {plain(name[:1000]): name for name in header}
+    missing = next(name for name in columns if plain(name) not in names)
+    close = get_close_matches(plain(missing), names, n=1)
+    cure = f"Did you mean {names[close[0]]!r}?" if close else "Name one, or add a header row."
+    is_a_slip = missing.isascii() and close and not UNDECODED.search(names[close[0]])
+    if any(map(UNDECODED.search, header)) and not is_a_slip:
+        return f"no column {missing!r} can be found, and this is {NOT_UTF8}"
+    return f"there is no column {missing!r}. The header seems to be {quoted(header)}. {cure}"
+
+
+def sheets(data: bytes, wanted: str | None) -> Iterator[Grid]:
+    from course_lib.records.workbooks import Workbook
+
+    book = Workbook(data)
+    names = [name for name in book.parts if wanted is None or plain(name) == plain(wanted)]
+    if wanted is not None and not names:
+        raise ValueError(f"there is no sheet {wanted!r}. Choose from {quoted(list(book.parts))}.")
+    return (Grid(name, book.open(name)) for name in names)
+
+
+@contextmanager
+def as_parquet() -> Iterator[None]:
     try:
         from pyarrow import ArrowException
-        from pyarrow.parquet import ParquetFile
     except ImportError:
         raise ValueError("Parquet needs pyarrow. Install it: pip install pyarrow") from None
     try:
-        file = ParquetFile(io.BytesIO(data))
-        within_limit(file.metadata.num_rows, MAX_ROWS, "rows")
-        names, wanted = file.schema_arrow.names, set(map(plain, columns))
-        if not wanted <= set(map(plain, names)):
-            return grid_of("", lambda: iter([names]))
-        table = file.read([name for name in names if plain(name) in wanted | COUNTS])
-        cells = [column.cast("string").fill_null("").to_pylist() for column in table.columns]
+        yield
     except (ArrowException, OSError) as error:
-        raise ValueError(
-            f"this does not read as Parquet with one value in each cell ({error}). Save it again."
-        ) from None
-    header = table.column_names
-    return grid_of("", lambda: chain([header], map(list, zip(*cells, strict=True))), first=0)
+        raise ValueError(f"this does not read as Parquet ({error}). Save it again.") from None
 
 
-def json_lines(data: bytes) -> Grid:
-    objects: list[dict[str, object]] = []
-    for number, line in enumerate(data.splitlines(), 1):
+def parquet(data: bytes, columns: Sequence[str]) -> Iterator[Row]:
+    """Only the columns that matter are unpacked, and only a few rows at a time."""
+    wanted = set(map(plain, columns))
+    with as_parquet():
+        from pyarrow import BufferReader, types
+        from pyarrow.parquet import ParquetFile
+
+        file = ParquetFile(BufferReader(data))
+        schema = file.schema_arrow
+        if not wanted <= set(map(plain, schema.names)):
+            raise ValueError(no_such_column(schema.names, columns))
+        check_size(file.metadata.num_rows, "rows", columns)
+        nested = {field.name for field in schema if types.is_nested(field.type)}
+        if odd := next((name for name in nested if plain(name) in wanted), None):
+            raise ValueError(f"column {odd!r} holds lists or records. Give one value in each cell.")
+        names = [n for n in schema.names if plain(n) in wanted | COUNTS and n not in nested]
+        yield names
+        size = 0
+        for batch in file.iter_batches(2000, columns=names, use_threads=False):
+            texts = [column.cast("string").fill_null("") for column in batch.columns]
+            size += sum(column.nbytes - 4 * len(column) for column in texts)  # less their offsets
+            within_limit(size, limits.MAX_BYTES, "bytes or more in the columns that are used")
+            yield from map(list, zip(*(column.to_pylist() for column in texts), strict=True))
+
+
+def json_objects(data: bytes) -> Iterator[dict[str, object]]:
+    for number, line in enumerate(delimited.lines(data), 1):
         try:
-            objects.append({**json.loads(line.strip() or "{}")})
+            yield {**json.loads(line.strip() or "{}")}
         except (ValueError, TypeError, RecursionError):
             raise ValueError(
                 f"line {number:,} is not one JSON object. Save it as JSON Lines, one case a line."
             ) from None
-    header = list(dict.fromkeys(chain.from_iterable(objects)))
+
+
+def json_lines(data: bytes, columns: Sequence[str]) -> Grid:
+    """Only the keys that matter become columns, since every row may have one of its own."""
+    wanted = set(map(plain, columns))
+    header: dict[str, str] = {}  # each key, and its plain spelling
+    others: dict[str, None] = {}
+    for number, case in enumerate(json_objects(data), 1):
+        for key in case:
+            if key in others:
+                continue
+            if (name := plain(key)) in wanted or name in COUNTS:
+                header[key] = name
+            elif len(others) < limits.MAX_COLUMNS:
+                others[key] = None
+        if number >= HEADER_WITHIN and wanted <= set(header.values()):
+            break
+    if not wanted <= set(header.values()):
+        raise ValueError(no_such_column([*header, *others], columns))
 
     def row(case: dict[str, object]) -> Row:
-        return ["" if value is None else str(value) for value in map(case.get, header)]
+        try:
+            values = [case[key] for key in header]
+        except KeyError:
+            respelt = {plain(key): value for key, value in case.items()}
+            values = [case.get(key, respelt.get(name)) for key, name in header.items()]
+        cells = ["" if value is None else str(value) for value in values]
+        # A case that has only other keys is still a case, and must not pass for an empty row.
+        is_unfilled = not any(cells) and any(value not in (None, "") for value in case.values())
+        return [*cells, "..." if is_unfilled else ""]
 
-    return grid_of("", lambda: chain([header], map(row, objects)), first=0)
+    def rows() -> Iterator[Row]:
+        yield [*header, ""]
+        yield from map(row, json_objects(data))
 
-
-def splits(data: bytes, words: Sequence[str]) -> list[Grid]:
-    from charset_normalizer import from_bytes
-
-    sample = telling_part(data)
-
-    # A table of numbers has too few words to tell code pages apart, but we know some of them.
-    def fit(encoding: str) -> tuple[int, bool]:
-        start = plain((data[:100_000] + sample[:100_000]).decode(encoding, "ignore"))
-        return sum(plain(word) in start for word in words), encoding == "utf_8"
-
-    readings = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100)
-    encoding = max((reading.encoding for reading in readings), key=fit, default=None)
-    if encoding is None:
-        raise ValueError("this is neither text nor a workbook. Save it as CSV or xlsx.")
-    codec = "utf_8_sig" if encoding == "utf_8" else encoding
-    csv.field_size_limit(MAX_BYTES)  # a neighbouring column may hold whole documents
-
-    def split(separator: str, count: int) -> tuple[list[Row], Iterator[Row]]:
-        # The top is read leniently, since titles and wrong separators trip over quotation marks.
-        # Cases are read strictly, or an unclosed one would swallow rows without a word.
-        text = io.TextIOWrapper(io.BytesIO(data), codec, errors="replace", newline="")
-        reader = partial(csv.reader, text, delimiter=separator, skipinitialspace=True)
-        return list(islice(reader(), count)), reader(strict=True)
-
-    return [Grid(separator, partial(split, separator)) for separator in SEPARATORS]
-
-
-def telling_part(data: bytes) -> bytes:
-    """A megabyte from where ASCII ends. Decoding all of a large file would treble the memory."""
-    beyond = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
-    start = max(beyond.start() - 1000, 0) // 2 * 2 if beyond else 0
-    # An even offset that holds a space, a separator or a line end cuts no character in two.
-    ends = (i for i in range(start + 1_000_000, len(data), 2) if data[i] < ord("0"))
-    return data[start : next(ends, None)]
-
-
-def sheets(data: bytes, wanted: str | None) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        file = io.BytesIO(data)
-        book = CalamineWorkbook.from_filelike(checked(file) if data.startswith(ZIP) else file)
-        names = [n for n in book.sheet_names if wanted is None or plain(n) == plain(wanted)]
-        cells = {n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in names}
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(
-            f"this does not open as a workbook ({error}). Save it again as CSV or xlsx."
-        ) from None
-    if not names:
-        raise ValueError(f"there is no sheet {wanted!r}. Choose from {quoted(book.sheet_names)}.")
-    return [grid_of(name, partial(as_text, cells[name])) for name in names]
-
-
-def as_text(rows: Iterable[Sequence[object]]) -> Iterator[Row]:
-    """A workbook holds 7 as 7.0, which is not what its owner sees."""
-    for row in rows:
-        yield [str(cell).removesuffix(".0") if type(cell) is float else str(cell) for cell in row]
-
-
-def checked(file: io.BytesIO) -> io.BytesIO:
-    """A copy of an xlsx file whose sheets fit in memory, with errors such as #DIV/0! as text.
-
-    calamine holds every cell up to a sheet's far corner, and takes an error for a blank.
-    """
-    with zipfile.ZipFile(file) as archive, zipfile.ZipFile(copy := io.BytesIO(), "w") as target:
-        parts = archive.infolist()
-        within_limit(sum(part.file_size for part in parts), MAX_BYTES, "bytes when unpacked")
-        for part in parts:
-            xml = archive.read(part)
-            if part.filename.startswith("xl/worksheets/") and part.filename.endswith(".xml"):
-                check_corner(xml)
-                xml = xml.replace(b' t="e"', b' t="str"')
-            target.writestr(part.filename, xml)
-    copy.seek(0)
-    return copy
-
-
-def check_corner(xml: bytes) -> None:
-    """Go by the cells that hold something, as the size that a sheet states may be wrong."""
-    if last := re.match(rb'(?s).* r="[A-Z]+(\d+)"[^>/]*>', xml):
-        filled = re.findall(rb' r="([A-Z]+)[^>/]*+>', xml)  # each cell's column
-        right, bottom = max(set(filled), key=lambda letters: (len(letters), letters)), int(last[1])
-        size = bottom * sum((letter - 64) * 26**i for i, letter in enumerate(right[::-1]))
-        name = f"cells up to {right.decode()}{bottom}"
-        if size > max(SPARSE_CELLS, 20 * len(filled)):
-            raise ValueError(
-                f"a sheet has {size:,} {name}, and only {len(filled):,} hold anything. Delete the "
-                f"stray value in column {right.decode()} or row {bottom:,}."
-            )
-        within_limit(size, MAX_CELLS, name)
-
-
-def no_such_column(grids: list[Grid], columns: Sequence[str]) -> str:
-    wanted = set(map(plain, columns))
-    rows = [[cell.strip() for cell in row if cell.strip()] for grid in grids for row in grid.top]
-    if not any(rows):
-        return "the file is empty. Export it again."
-    header = max(rows, key=lambda row: (len(wanted & set(map(plain, row))), len(row)))
-    names = {plain(name): name for name in header}
-    missing = next(name for name in columns if plain(name) not in names)
-    close = get_close_matches(plain(missing), names, n=1)
-    cure = f"Did you mean {names[close[0]]!r}?" if close else "Name one, or add a header row."
-    return f"there is no column {missing!r}. The header seems to be {quoted(header)}. {cure}"
-
-
-def quoted(texts: Sequence[str]) -> str:
-    """Cells as a message shows them: on one line, and not too many or too long."""
-    shown = [repr(text if len(text) <= 40 else text[:40] + "...") for text in texts[:20]]
-    return ", ".join(shown) + (f" and {len(texts) - 20} more" if len(texts) > 20 else "")
+    return Grid("", rows, first=0)

@@ -19,7 +19,7 @@ from course_tools.grading.marking import unmarked
 VERSION = 1
 SCRIPTS = ("setup.sh", "run_autograder")
 # What marking needs, and then what a notebook may use. JupyterLab and the site's tools stay out.
-LIBRARIES = ("charset-normalizer", "ipykernel", "ipython", "nbformat", "numpy", "psutil", "tqdm")
+LIBRARIES = ("ipykernel", "ipython", "nbformat", "numpy", "psutil", "tqdm", "webencodings")
 LIBRARIES_OF_NOTEBOOKS = ("anywidget", "jinja2", "matplotlib", "scikit-learn", "scipy")
 _SEAL = len(digest(b""))  # the zip's comment, which is its last bytes, is the digest of the rest
 

@@ -23,11 +23,11 @@ APPS = ("notebooks", "tree", "edit")
 CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 # pip would choose a wheel's dependencies for this computer, and not for the browser.
 WHEELS = """
-    anywidget==0.11.0 asttokens==3.0.2 charset-normalizer==3.5.3 comm==0.2.3 decorator==5.3.2
+    anywidget==0.11.0 asttokens==3.0.2 comm==0.2.3 decorator==5.3.2
     executing==2.3.0 ipython==9.19.1 ipython-pygments-lexers==1.2.0 ipywidgets==8.1.9 jinja2==3.1.6
     jupyterlab-widgets==3.0.17 matplotlib-inline==0.2.2 micropip==0.11.1 numpy==2.6.0rc1
     psygnal==0.17.0 pure-eval==0.2.4 pygments==2.21.1 stack-data==0.6.3
-    traitlets==5.16.1 typing-extensions==4.16.0
+    traitlets==5.16.1 typing-extensions==4.16.0 webencodings==0.6.1
 """
 NEVER_LOADED = re.compile(r"/(tests|f2py|include|(lab|nb)extension)/|\.data/|(\.pyi|\.a|\.pxd)$")
 

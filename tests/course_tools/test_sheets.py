@@ -11,7 +11,7 @@ def sheet_of(tmp_path, content):
     return read_sheet(tmp_path / "list.csv", lambda sheet: "id" in sheet.names)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("separator", ",;\t")
 def test_a_sheet_is_read_and_added_to_as_it_was_saved(tmp_path, encoding, newline, separator):
@@ -27,6 +27,15 @@ def test_a_sheet_is_read_and_added_to_as_it_was_saved(tmp_path, encoding, newlin
     ]
     changed = sheet.changed([(sheet.rows[1], note, "8,5")], [["009", "new"]])
     assert changed == saved(text.replace("008", '008|"8,5"') + "009|new\n")
+
+
+@pytest.mark.parametrize(
+    "comment, encoding",
+    [("Dobře", "cp1250"), ("Don’t", "mac_roman"), ("£5", "cp1252"), ("Good", "utf-16-le")],
+)
+def test_no_encoding_is_guessed(tmp_path, comment, encoding):
+    with pytest.raises(ValueError, match=r"list\.csv: line \d .*save it as CSV UTF-8"):
+        sheet_of(tmp_path, f"id,note\n7,{comment}\n".encode(encoding))
 
 
 def test_a_workbook_is_named(tmp_path):

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import course_lib as cl
-from course_lib.records import grids
+from course_lib.records import limits
 
 CLEAN = "label,score\n1,0.07\n0,0.2\n1,0.57\n0,0.5\n"
 RIGHT = [True, False, True, False], [0.07, 0.2, 0.57, 0.5]
@@ -94,12 +94,7 @@ def test_a_saved_form_reads_as_the_clean_file(read, form):
         ("utf-8", "réel", "✅", "❌"),
         ("utf-8-sig", "réel", "défaut", "sain"),
         ("utf-16", "réel", "défaut", "sain"),
-        ("utf-16-le", "label", "yes", "no"),
-        ("cp1252", "rótulo", "não", "sim"),
-        ("cp1252", "Größe", "Betrüger", "ok"),
-        ("cp1250", "třída", "špatný", "dobrý"),
-        ("cp1251", "метка", "да", "нет"),
-        ("cp932", "正解", "不正", "正常"),
+        ("utf-8", "正解", "不正", "正常"),
     ],
 )
 @pytest.mark.parametrize("repeats", [1, 50])
@@ -109,7 +104,29 @@ def test_encodings(read, encoding, column, yes, no, repeats):
     assert found == (RIGHT[0] * repeats, RIGHT[1] * repeats)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding, column, yes, no",
+    [
+        ("utf-16-le", "label", "yes", "no"),
+        ("utf-32", "label", "yes", "no"),
+        ("cp1252", "rótulo", "não", "sim"),
+        ("cp1252", "label", "não", "sim"),
+        ("mac_roman", "Größe", "yes", "no"),
+        ("cp1250", "label", "dobrý", "špatný"),
+        ("cp1251", "метка", "да", "нет"),
+        ("cp932", "正解", "不正", "正常"),
+    ],
+)
+def test_no_other_encoding_is_guessed(read, encoding, column, yes, no):
+    with pytest.raises(ValueError, match="save it as CSV UTF-8"):
+        read(f"{column};score\n{yes};0,07\n{no};0,2\n", encoding, actual=column, positive=yes)
+
+
+def test_the_encoding_of_an_unused_column_does_not_matter(read):
+    assert read(CLEAN.replace("\n", ",Dobře\n"), "cp1250") == RIGHT
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_large_file_whose_first_accent_comes_late(read, encoding):
     rows = f"sim,0.2,{'x' * 999}\n" * 1500 + f"não,0.7,{'ação ' * 200}\n" * 1500
     real, _ = read(f"label,score,note\n{rows}", encoding, positive="não")
@@ -148,7 +165,7 @@ def test_a_column_shows_what_its_marks_mean(read, cells, values):
         ("label;score\n1;0,5\n0;0,7\n0;1.234\n", r"row 4 has '1\.234'.*one decimal mark"),
         ("label,score\n1,55%\n0,40\n", "row 3 has '40'.*row 2 has '55%'"),
         ('label,score,note\n1,0.5,a\n0,0.4,"b\n1,0.3,c\n', "row 3 has a quotation mark"),
-        ("0,0.2\n1,0.5\nlabel,score\n0,0.3\n", "row 1 .* looks like a case"),
+        ("0,0.2\n1,0.5\nlabel,score\n0,0.3\n", "row 1 .* looks like a row of the table"),
         ("label,score,score\n1,0.5,0.6\n", "columns 2 and 3 are both called 'score'"),
         ("label,scores\n1,0.5\n", "no column 'score'.*Did you mean 'scores'"),
         ("1;0.5\n0;0.4\n", "no column 'label'.*add a header row"),
@@ -231,13 +248,13 @@ def test_two_sheets_with_the_columns_need_a_choice(workbook):
 
 
 def test_files_past_a_limit_are_refused(read, workbook, monkeypatch):
-    assert grids.MAX_ROWS > 10_000_000
-    monkeypatch.setattr(grids, "MAX_ROWS", 5)
+    assert limits.MAX_ROWS > 10_000_000
+    monkeypatch.setattr(limits, "MAX_ROWS", 5)
     assert read(CLEAN) == RIGHT
     with pytest.raises(ValueError, match="6 lines, and the limit is 5"):
         read(CLEAN + "1,0.3\n")
 
-    monkeypatch.setattr(grids, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
     with pytest.raises(ValueError, match="100,001 bytes, and the limit is 100,000"):
         read("x" * 100_001)
     with pytest.raises(ValueError, match="bytes or more when unpacked"):
@@ -260,7 +277,7 @@ def test_a_stray_value_in_the_far_corner_of_a_sheet(workbook, stated):
     with zipfile.ZipFile(path, "w") as archive:
         for name, xml in parts.items():
             archive.writestr(name, xml.replace(b"A1:CU1000000", stated.encode()))
-    with pytest.raises(ValueError, match="99,000,000 cells up to CU1000000.*stray value"):
+    with pytest.raises(ValueError, match="row 1,000,000 and column 99.*stray value"):
         lists(path)
 
 

@@ -37,7 +37,7 @@ def fill(tmp_path, content, points, column=None, assignment="assignment_1"):
     return book.filled(book.column_for(assignment, column), points, 20)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("separator", ",;\t")
 def test_only_the_grades_change(tmp_path, encoding, newline, separator):

@@ -71,7 +71,7 @@ def test_an_unmarked_written_answer_is_not_a_zero(again):
     ("encoding", "separator", "half"),
     [
         ("utf-8-sig", ",", "2.5"),
-        ("cp1252", ";", "2,5"),
+        ("utf-8-sig", ";", "2,5"),
         ("utf-16", "\t", "2,50"),
         ("utf-8", ",", "2,5"),
     ],

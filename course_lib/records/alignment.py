@@ -1,0 +1,150 @@
+"""Put each cell of a file of scores under its heading. Where rows could be lost or shifted, stop.
+
+The top rows suggest a layout, and every row of the file must then bear it out.
+"""
+
+import re
+from array import array
+from collections.abc import Collection, Sequence
+from itertools import islice
+from operator import itemgetter
+
+from course_lib.records import columns, limits
+from course_lib.records.columns import Column
+from course_lib.records.delimited import (
+    Multiline,
+    Row,
+    above_the_header,
+    has_text,
+    quoted,
+    too_wide,
+)
+from course_lib.records.grids import HEADER_WITHIN, Grid
+
+NUMBER = re.compile(r"\s*[-+−]?[.,]?\d[\d.,]*(e[-+]?\d+)?\s*%?\s*", re.IGNORECASE)
+LONGEST_SAMPLED = 100  # characters of a cell, which are enough to show its kind
+
+
+class Layout:
+    """How wide the rows are, and where in them the columns at `places` of the header lie."""
+
+    def __init__(
+        self, header: Row, sample: list[Row], places: Sequence[int], separator: str
+    ) -> None:
+        self.separator = separator
+        self.header, self.width, self.places = header, len(header), list(places)
+        widths = set(map(len, sample))
+        if widths == {len(header) + 1} and starts_with_row_names(sample, places[0]):
+            self.width, self.places = len(header) + 1, [place + 1 for place in places]
+        elif len(widths) == 1 and not any(has_text(row[len(header) :]) for row in sample):
+            self.width = max(len(header), *widths)  # a separator at the end of every row
+        self.has_row_names = self.places != list(places)
+        self.filled = self.width if self.has_row_names else len(header)
+        whole = [row for row in sample if len(row) == self.width]
+        self._kinds = [set(map(kind, column)) for column in zip(*whole, strict=True)]
+
+    def fitted(self, number: int, row: Row) -> Row:
+        """A row of another width, if it only lacks cells at its end."""
+        if len(row) > self.width or has_text(row[self.filled :]):
+            raise ValueError(too_wide(number, row, self.header, self.separator))
+        if (self.has_row_names and len(row) < self.width) or self._could_be_shifted(row):
+            raise ValueError(
+                f"row {number:,} has {len(row)} cells ({quoted(row)}) where others have "
+                f"{self.width}, and it is not clear which is missing. Add a separator in its place."
+            )
+        return row + [""] * (self.width - len(row))
+
+    def _could_be_shifted(self, row: Row) -> bool:
+        """Whether its cells, from the last that is used, also suit the columns to their right."""
+        start, missing = max(self.places), self.filled - len(row)
+        if missing <= 0 or not self._kinds or not has_text(row[start : start + 1]):
+            return False
+        return all(kind(row[i]) in self._kinds[i + missing] for i in range(start, len(row)))
+
+
+def kind(cell: str) -> str:
+    if not cell.strip():
+        return "blank"
+    return "number" if NUMBER.fullmatch(cell) else "text"
+
+
+def starts_with_row_names(rows: list[Row], place: int) -> bool:
+    """R writes a first column with no heading. Then the labels are one place to the right."""
+    first, here, beside = ({row[i] for row in rows} for i in (0, place, place + 1))
+    return len(first) == len(rows) and len(beside) <= 2 < len(here)
+
+
+def is_case(truth: str, output: str, labels: Collection[str]) -> bool:
+    """Whether two cells are a label and a model's output. A whole class may be out of sight."""
+    truth, output = columns.label(truth), columns.label(output)
+    is_output = kind(output) == "number" or output in {"0", "1", *labels, *columns.NO_SCORE}
+    if truth in labels:
+        return is_output or (len(labels) < 2 and kind(output) == "text")
+    return len(labels) < 2 and bool(truth and output) and (is_output or output == truth)
+
+
+def columns_at(grid: Grid, header_index: int, places: list[int]) -> dict[int, Column]:
+    """The columns at these places of the header. The first two are the truth and the output."""
+    below = filter(has_text, islice(grid.rows(), header_index + 1, None))
+    sample = [[cell[:LONGEST_SAMPLED] for cell in row] for row in islice(below, HEADER_WITHIN)]
+    if not sample:
+        raise ValueError("there are no rows under the header. Export it again.")
+    rows = enumerate(grid.rows(), grid.first)
+    *above, (start, header) = islice(rows, header_index + 1)
+    layout = Layout(header, sample, places, grid.name)
+    left, *others = layout.places
+    width, has_margin = layout.width, layout.width > layout.filled
+
+    labels: list[str] = []
+    rest: list[str] = []  # the other columns, row after row
+    pick, keep = itemgetter(*others), rest.append if len(others) == 1 else rest.extend
+    empty_rows = array("q")
+    shared: dict[str, str] = {}  # a million labels need only two strings
+    doubts: list[tuple[str, list[Row]]] = []  # a fault, and the lines that may prove it
+
+    def note_joined_lines(number: int, row: Row) -> None:
+        if isinstance(row, Multiline) and len(lines := row.possible_rows(width)) > 1:
+            doubts.append((row.ambiguity(number), lines))
+
+    for number, row in [*above, (start, header)]:
+        note_joined_lines(number, row)
+    for number, row in rows:
+        is_plain = len(row) == width and type(row) is list and not (has_margin and row[-1])
+        if not is_plain or not (label := shared.get(row[left])):
+            if not has_text(row):
+                empty_rows.append(number)
+                continue
+            note_joined_lines(number, row)
+            row = layout.fitted(number, row)
+            label = shared.setdefault(row[left], row[left])
+            limits.within_limit(len(shared), limits.MAX_LABELS, "different labels or more")
+        labels.append(label)
+        keep(pick(row))
+
+    known = set(map(columns.label, shared)) - {""}
+
+    def count_cases(lines: list[Row]) -> int:
+        reaching = (line for line in lines if len(line) > max(left, others[0]))
+        return sum(is_case(line[left], line[others[0]], known) for line in reaching)
+
+    for number, row in above:  # a title is passed over, but a sort may have put cases there
+        if count_cases([row]) and has_text(row[others[0] :][:1]):
+            raise ValueError(above_the_header(number, row, start))
+    for fault, lines in doubts:
+        if count_cases(lines) > 1:
+            raise ValueError(fault)
+
+    def row_of(index: int) -> int:
+        row = start + 1 + index
+        for empty in empty_rows:
+            row += empty <= row
+        return row
+
+    def whole_row(number: int) -> Row:
+        return next(islice(grid.rows(), number - grid.first, None), [])
+
+    cells = [labels, *(rest[i :: len(others)] for i in range(len(others)))]
+    return {
+        place: Column(header[place].strip(), own, row_of, whole_row)
+        for place, own in zip(places, cells, strict=True)
+    }
