@@ -19,9 +19,11 @@ from tqdm import tqdm
 
 from course_lib.course import Course
 from course_lib.settings import CourseError
+from course_lib.views import own_data
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MOST_SECONDS = 300  # for one cell
+NOT_COPIED = shutil.ignore_patterns(own_data.KEPT)  # where an author left a slider
 T = TypeVar("T")
 
 
@@ -49,7 +51,7 @@ def executed(course: Course, name: str, notebook: NotebookNode) -> NotebookNode:
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for part in (course.notebooks, course.exercises, course.keys):
             if part.is_dir():
-                shutil.copytree(part, scratch / part.relative_to(course.root))
+                shutil.copytree(part, scratch / part.relative_to(course.root), ignore=NOT_COPIED)
         shutil.copy(course.root / "course.toml", scratch)
         home = Path(scratch, "notebooks" if name.startswith("notebooks/") else "exercises")
         home.mkdir(exist_ok=True)

@@ -1,5 +1,8 @@
 """Our own course passes the checks that `build` gives a teacher's, and is saved as it was built."""
 
+import re
+import tomllib
+
 import pytest
 
 from course_lib.course import installed
@@ -37,3 +40,10 @@ def test_a_changed_digit_is_caught(right, wrong):
     cell = next(c for c in notebook.cells if c.cell_type == "markdown" and right in c.source)
     cell.source = cell.source.replace(right, wrong, 1)
     assert [figure for _, figure in figures.unsupported(notebook)] == [wrong]
+
+
+def test_saved_outputs_name_this_version():
+    paths = [*COURSE.notebooks.glob("*.ipynb"), *COURSE.root.glob("solutions/*.ipynb")]
+    text = "".join(path.read_text(encoding="utf-8") for path in paths)
+    project = tomllib.loads((COURSE.root / "pyproject.toml").read_text("utf-8"))["project"]
+    assert set(re.findall(r"course_lib (\S+), numpy", text)) == {project["version"]}

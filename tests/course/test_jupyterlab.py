@@ -148,3 +148,16 @@ def test_a_saved_lesson_shows_pictures_after_jupyterlab_has_stopped(browser, tmp
         tab.wait_for_function("[...document.images].every((image) => image.complete)")
         assert all(stills.evaluate_all("(all) => all.map((image) => image.naturalWidth >= 340)"))
         assert "The ten scores" not in "".join(outputs.all_inner_texts())
+
+
+def test_a_threshold_chosen_by_hand_is_in_the_record_after_a_new_kernel(tab):
+    lab.run(tab, "notebooks/your_own_data.ipynb")
+    view = tab.locator("[data-linked] > .cl-view")
+    view.locator("input[type=range]").press("End")
+    for _ in range(100):  # the move may still be on its way to Python
+        if lab.python(tab, "explorer.threshold") == "inf":
+            break
+    lab.save(tab)
+    lab.run(tab, "notebooks/your_own_data.ipynb")
+    assert lab.python(tab, "record.threshold") == "inf" != lab.python(tab, "start")
+    expect(view.locator(".cl-value")).to_have_text("flag nothing")
