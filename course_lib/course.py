@@ -42,10 +42,10 @@ class Lesson:
         return int(self._opening(r"[Aa]bout (\d+) minutes") or 0) or None
 
     def _opening(self, pattern: str) -> str:
-        return found[1].strip() if (found := re.search(pattern, self._first_cell, re.M)) else ""
+        return found[1].strip() if (found := re.search(pattern, self.first_cell, re.M)) else ""
 
     @cached_property
-    def _first_cell(self) -> str:
+    def first_cell(self) -> str:
         try:
             cells = json.loads(self.path.read_bytes())["cells"]
             return next("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")

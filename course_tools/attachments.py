@@ -16,3 +16,14 @@ def attached(course: Course) -> list[str]:
 
 def attachments(course: Course) -> dict[str, bytes]:
     return {name: (course.root / name).read_bytes() for name in attached(course)}
+
+
+def key_files(course: Course) -> dict[str, bytes]:
+    """The keys' code and the data that it names, by their paths in the keys' folder."""
+    paths = [path for path in sorted(course.keys.rglob("*")) if path.is_file()]
+    code = b"\n".join(path.read_bytes() for path in paths if path.suffix == ".py")
+    return {
+        path.relative_to(course.keys).as_posix(): path.read_bytes()
+        for path in paths
+        if path.suffix == ".py" or path.name.encode() in code
+    }

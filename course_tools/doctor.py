@@ -10,9 +10,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from course_lib.course import installed
+from course_tools.environment import DISTRIBUTION
 from course_tools.grading.isolation import why_not
 
-DISTRIBUTION = "classification-metrics-course"
 EXTENSIONS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anywidget": "anywidget"}
 REINSTALL = "Delete the .venv folder in your copy of the course, and run the start command again."
 

@@ -4,23 +4,19 @@ import io
 import json
 import sys
 import zipfile
-from importlib.metadata import version
 from pathlib import Path
 
-from course_lib.course import Course
+from course_lib.course import Course, installed
 from course_lib.settings import CourseError, guess
-from course_tools import cases, private, published
-from course_tools.attachments import attached
+from course_tools import cases, environment, needs, private, published
+from course_tools.attachments import attachments, key_files
 from course_tools.files import digest, replace_file
-from course_tools.grading.isolation import PACKAGES
 from course_tools.grading.limits import Limits
 from course_tools.grading.marking import unmarked
+from course_tools.roster import Roster
 
 VERSION = 1
 SCRIPTS = ("setup.sh", "run_autograder")
-# What marking needs, and then what a notebook may use. JupyterLab and the site's tools stay out.
-LIBRARIES = ("ipykernel", "ipython", "nbformat", "numpy", "psutil", "tqdm", "webencodings")
-LIBRARIES_OF_NOTEBOOKS = ("anywidget", "jinja2", "matplotlib", "scikit-learn", "scipy")
 _SEAL = len(digest(b""))  # the zip's comment, which is its last bytes, is the digest of the rest
 
 
@@ -30,14 +26,10 @@ def pack(course: Course, notebook: str, out: Path, limits: Limits) -> int:
     roster = private.roster_of(course) if notebook in course.assignments else None
     if roster:  # a `draw` that has changed since the release is found here, and not by a student
         cases.case_for(course, notebook, roster.people[0].id)
-    names = ["course.toml", *published.names(course), *attached(course)]
-    paths = [*(course.root / name for name in names), *course.keys.rglob("*.py")]
-    paths += [private.folder_of(course) / n for n in ("secret.txt", "roster.json") if roster]
-    files = {f"course/{p.relative_to(course.root).as_posix()}": p.read_bytes() for p in paths}
-    for package in PACKAGES:
-        for path in package.rglob("*"):
-            if path.is_file() and path.parent.name != "__pycache__":
-                files[f"packages/{path.relative_to(package.parent).as_posix()}"] = path.read_bytes()
+        _refuse_without_emails(roster)
+    source = _course_files(course, is_private=roster is not None)
+    files = {f"course/{name}": content for name, content in source.items()}
+    files |= {f"packages/{n}": one for n, one in environment.installation(installed()).items()}
     settings = {"version": VERSION, "notebook": notebook}
     texts = {
         **{name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in SCRIPTS},
@@ -45,23 +37,38 @@ def pack(course: Course, notebook: str, out: Path, limits: Limits) -> int:
             settings | {"seconds": limits.seconds, "megabytes": limits.megabytes}
         ),
         "python-version.txt": "{}.{}".format(*sys.version_info),
-        "requirements.txt": "".join(
-            f"{name}=={version(name).split('+')[0]}\n"
-            for name in LIBRARIES + LIBRARIES_OF_NOTEBOOKS
-        ),
+        "requirements.txt": "\n".join([*environment.pinned(needs.needed_to_mark(course)), ""]),
     }
     replace_file(out, _zipped(files | {name: text.encode() for name, text in texts.items()}))
     out.chmod(0o600)
     print(f"Upload {out} to a programming assignment, and set its autograder points to {possible}.")
-    print(
-        f"It holds the keys{', the roster and the secret' * bool(roster)}: keep it from students."
-    )
-    if roster and (unknown := sum(not person.email for person in roster.people)):
-        print(
-            f"{unknown} of {len(roster.people)} students have no email on the roster. Each is "
-            "recognised only if their id is their student ID in Gradescope, or starts their email."
-        )
+    secrets = "the keys, the roster and the secret" if roster else "the keys"
+    print(f"It holds {secrets}: keep it from students.")
     return 0
+
+
+def _course_files(course: Course, is_private: bool) -> dict[str, bytes]:
+    paths = [course.root / name for name in ("course.toml", *published.names(course))]
+    if is_private:
+        paths += [private.folder_of(course) / name for name in ("secret.txt", "roster.json")]
+    files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
+    keys = {f"solutions/keys/{name}": content for name, content in key_files(course).items()}
+    return files | keys | attachments(course)
+
+
+def _refuse_without_emails(roster: Roster) -> None:
+    """Gradescope says who handed work in by their email, and a stranger's work earns nothing."""
+    unknown = [
+        person.id
+        for person in roster.people
+        if not any("@" in clue for clue in (person.email, person.login, person.id))
+    ]
+    if unknown:
+        raise ValueError(
+            f"Gradescope knows a student by their email, and the roster has none for "
+            f"{len(unknown):,} of {len(roster.people):,}, such as {unknown[0]}. Run "
+            "`metrics-course release` again, with a --roster that has the columns `id` and `email`."
+        )
 
 
 def _refuse_early(course: Course, notebook: str, out: Path) -> None:
@@ -71,7 +78,7 @@ def _refuse_early(course: Course, notebook: str, out: Path) -> None:
         cure = guess(notebook, course.practice) or f" Choose from {', '.join(course.practice)}."
         raise ValueError(f"The course has no {notebook!r}.{cure}")
     if {course.notebooks, course.exercises} & {*out.resolve().parents}:
-        raise ValueError(f"Students get whatever is in {out.parent}. Choose another --out.")
+        raise ValueError(f"{out.parent} is for what students get. Choose another --out.")
     if out.is_dir():
         raise ValueError(f"{out} is a folder. Name a file, such as {out / 'autograder.zip'}.")
     if out.exists():

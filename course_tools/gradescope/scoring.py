@@ -91,9 +91,9 @@ def _doubt(course: Course, result: Result, users: Sequence[User]) -> str:
 
 
 def _own_id(roster: Roster, user: User) -> str:
-    """The first clue that fits exactly one student settles it. A name is no clue: it can change."""
+    """By their email, or else its start. A name can change, and `id` is Gradescope's own."""
     email = tidy_id(user.get("email"))
-    for clue in filter(None, [email, tidy_id(user.get("sid")), email.split("@")[0]]):
+    for clue in filter(None, [email, email.split("@")[0]]):
         fits = [
             one.id
             for one in roster.people
@@ -110,7 +110,8 @@ def _receipt(result: Result) -> Test:
     if result.status == "ok":
         blank = [v.exercise for v in result.verdicts if v.status in ("unanswered", "missing")]
         lines = [f"Your copy of {result.notebook} was run."]
-        lines += [f"No answer was found for: {', '.join(blank)}."] * bool(blank)
+        if blank:
+            lines.append(f"No answer was found for: {', '.join(blank)}.")
     lines += [f"Cell {one.cell} {one.message}\n{one.detail}".strip() for one in result.incidents]
     return _test("Handing in", "\n".join(lines), result.status == "ok", "visible")
 

@@ -25,4 +25,4 @@ cp -R --no-preserve=mode "$source/packages/." "$libraries"
 
 # Fail now if something is missing, and leave bytecode and a list of fonts for each run to use.
 venv/bin/python -c 'import course_tools.gradescope.scoring, course_tools.grading.in_kernel
-import matplotlib.pyplot, sklearn.metrics'
+import matplotlib.pyplot, pandas, sklearn.metrics'

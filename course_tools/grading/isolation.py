@@ -12,11 +12,13 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
+from course_lib.course import installed
+from course_tools.environment import MATERIAL, PACKAGES, TOP, libraries, outline
+
 HOME = Path("/tmp/student")
-PACKAGES = [Path(__file__).resolve().parents[2] / name for name in ("course_lib", "course_tools")]
+_OUTLINE = Path("/tmp/installed")
 _NEEDED = ("numpy", "IPython", "ipykernel")
 _PROGRAMS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec")
 _SYSTEM = [
@@ -53,8 +55,9 @@ def python_folders() -> list[Path]:
     parts = ("bin", "lib", sys.platlibdir, "pyvenv.cfg")
     found = [Path(prefix, part) for prefix in prefixes for part in parts]
     found += map(Path, [*site.getsitepackages(), sysconfig.get_path("stdlib")])
-    found += [Path(site.getusersitepackages())] * bool(site.ENABLE_USER_SITE)
-    found += [Path(str(spec.origin)).parents[1] for spec in map(find_spec, _NEEDED) if spec]
+    if site.ENABLE_USER_SITE:
+        found.append(Path(site.getusersitepackages()))
+    found += {Path(str(library.locate_file(""))) for library in libraries()}
     return sorted({path for path in [*found, *PACKAGES] if path.exists()})
 
 
@@ -64,7 +67,7 @@ def sandbox(hidden: Iterable[Path], folder_bytes: int) -> list[str]:
     wanted = [*map(Path, _SYSTEM), *python, *_links(Path(sys.executable))]
     shown = {path: path.resolve() for path in wanted if path.exists()}
     shown |= {real: real for real in shown.values()}
-    courses = [PACKAGES[0].parent, *(folder / "course_material" for folder in python)]
+    courses = [TOP, *(folder / MATERIAL for folder in python)]
     secrets = {path.resolve() for path in [*hidden, *courses] if path.exists()}
     # A folder can be in view by two names, as /lib and /usr/lib are. It is covered under each.
     covered = {
@@ -87,10 +90,17 @@ def sandbox(hidden: Iterable[Path], folder_bytes: int) -> list[str]:
             words += ["--ro-bind", str(shown.get(path, os.devnull)), str(path)]
         else:
             words += ["--tmpfs", str(path)]
+    for name in sorted({Path(name).parts[0] for name in outline(installed())}):
+        words += ["--symlink", str(_OUTLINE / name), str(TOP / MATERIAL / name)]
     empty = [str(path) for path, in_view in mounted.items() if path.is_dir() and not in_view]
     for folder in ["/proc", "/dev", *empty]:
         words += ["--remount-ro", folder]
     return [*words, "--dir", str(HOME), "--chdir", str(HOME), "--"]
+
+
+def own_files() -> dict[str, bytes]:
+    """What a sandbox is to write as it starts: the outline that stands for the hidden course."""
+    return {str(_OUTLINE / name): content for name, content in outline(installed()).items()}
 
 
 def _links(program: Path) -> list[Path]:

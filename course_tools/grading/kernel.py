@@ -23,6 +23,7 @@ from typing import IO, Any
 
 import psutil
 
+from course_tools import environment
 from course_tools.grading import isolation, keeper
 from course_tools.grading.limits import FOLDER_BYTES, TICK, Limits, MachineFault, Meter, Stopped
 
@@ -128,7 +129,7 @@ def _environment(home: Path) -> dict[str, str]:
     """What Python needs to start, and none of the instructor's other variables."""
     needed = ("PATH", "PYTHONHOME", "LD_LIBRARY_PATH", "SYSTEMROOT")
     homes = ("HOME", "USERPROFILE", "APPDATA", "IPYTHONDIR", "TMPDIR", "TEMP", "TMP")
-    ours = {str(isolation.PACKAGES[0].parent)} - {*site.getsitepackages()}
+    ours = {str(environment.TOP)} - {*site.getsitepackages()}
     return {
         **{name: os.environ[name] for name in needed if name in os.environ},
         **dict.fromkeys(homes, str(home)),
@@ -159,8 +160,9 @@ def started_kernel(
     files: Mapping[str, bytes], limits: Limits, cancel: threading.Event
 ) -> Iterator[Kernel]:
     """This Python's kernel, with `files` in its folder. Nothing of it outlives the block."""
-    files = {**files, **_font_lists()}
-    given, isolated = sum(map(len, files.values())), is_isolated(limits)
+    isolated = is_isolated(limits)
+    files = {**files, **_font_lists(), **(isolation.own_files() if isolated else {})}
+    given = sum(map(len, files.values()))
     command = [sys.executable, "-P", "-c", "import course_tools.grading.in_kernel as k; k.serve()"]
     options: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with ExitStack() as stack:

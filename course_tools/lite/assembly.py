@@ -13,9 +13,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_lib.course import Course
 from course_lib.pages import templates
-from course_tools import published
+from course_tools import needs, published
 from course_tools.attachments import attachments
-from course_tools.lite import Practice, material, needs
+from course_tools.lite import Practice, material
 from course_tools.lite.packages import Packages
 from course_tools.lite.runtime import APPS, HERE, KERNEL, PYTHON, runtime, zipped
 from course_tools.release import PUBLIC_ONLY

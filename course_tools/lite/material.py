@@ -1,22 +1,17 @@
 """The course as the browser's Python has it installed: practice keys, and no assignment's key."""
 
-import json
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 from nbformat import NotebookNode, reads
 
-import course_lib
 from course_lib.course import Course
 from course_lib.practice.assignments.handout import EXAMPLE_ID, sheet_in
 from course_lib.practice.assignments.student_sheet import archive_of
-from course_tools import case_archives, private, published, release
+from course_tools import case_archives, environment, private, published, release
 from course_tools.files import digest
-from course_tools.lite.runtime import files_in
 from course_tools.roster import read_roster
 
-PACKAGE = "classification-metrics-course"
 SEATS = [f"student-{number:03}" for number in range(1, 101)]
 
 
@@ -35,14 +30,10 @@ def handout(course: Course) -> tuple[dict[str, NotebookNode], dict[str, bytes]]:
     if private.term_of(course):
         notebooks = {name: reads(files[name].decode(), as_version=4) for name in notebooks}
     kept = {n: one for n, one in files.items() if n == "course.toml" or n.startswith("keys/")}
-    for name, notebook in notebooks.items():  # `check` reads a lesson's title in its first cell
-        opening = [cell for cell in notebook.cells if cell.cell_type == "markdown"][:1]
-        kept[name] = json.dumps({"cells": opening}).encode()
-    library = files_in(Path(course_lib.__file__).parent)
-    package = {f"course_lib/{n}": one for n, one in library.items() if "__pycache__" not in n}
-    about = f"Metadata-Version: 2.1\nName: {PACKAGE}\nVersion: {version(PACKAGE)}\n"  # for a record
-    package[f"{PACKAGE.replace('-', '_')}-{version(PACKAGE)}.dist-info/METADATA"] = about.encode()
-    return notebooks, package | {f"course_material/{n}": one for n, one in kept.items()}
+    for stem in {*course.reading} - {lesson.stem for lesson in course.lessons}:
+        kept[f"notebooks/{stem}.ipynb"] = b""  # course.toml names it, and nothing reads it
+    keys = {f"{environment.MATERIAL}/{name}": content for name, content in kept.items()}
+    return notebooks, environment.installation(course, environment.FOR_NOTEBOOKS) | keys
 
 
 def cases(course: Course, roster: Path | None) -> dict[str, bytes]:
@@ -60,7 +51,7 @@ def cases(course: Course, roster: Path | None) -> dict[str, bytes]:
             f"keys/{archive_of(course, name).name}": _archive(course, name, ids)
             for name in course.assignments
         }
-    return {f"course_material/{name}": content for name, content in found.items()}
+    return {f"{environment.MATERIAL}/{name}": content for name, content in found.items()}
 
 
 def _archive(course: Course, assignment: str, ids: Sequence[str]) -> bytes:

@@ -7,23 +7,29 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from importlib import metadata
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from uv import find_uv_bin
 
+from course_lib.course import installed
+from course_lib.practice.keys import exercises_of
 from course_tools import private
 from course_tools.cli import main
 from course_tools.gradescope import scoring
 from course_tools.grading.marking import MACHINE_FAULT, Result
 from course_tools.roster import Enrolled, Roster
 from tests.course_tools.grading.handing_in import PRACTICE, RIGHT_FPR, code, grades, load, write
-from tests.course_tools.grading.kernels import needs_bubblewrap, own_course, worked
+from tests.course_tools.grading.kernels import AUDIT, needs_bubblewrap, own_course, worked
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's images are Linux")
 ASSIGNMENT = "assignment_1"
-PEOPLE = (Enrolled("s-1", email="one@example.org"), Enrolled("s-2", school_id="0042"))
+PEOPLE = (
+    Enrolled("s-1", email="one@example.org"),
+    Enrolled("s-2", email="two@example.org", school_id="0042"),
+)
 ONE = {"email": "One@example.org", "id": 7, "name": "Student 1"}
 
 
@@ -74,9 +80,15 @@ def image(course):
         (tools / "uv").symlink_to(find_uv_bin())
         path = os.pathsep.join([str(tools), "/usr/bin", os.environ["PATH"]])
         inherited = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "PYTHONPATH")}
+        inherited["PYTHONNOUSERSITE"] = "1"
         setup = ["bash", root / "source" / "setup.sh"]
         subprocess.run(setup, env=inherited | {"PATH": path}, check=True)
         yield SimpleNamespace(root=root, env=inherited, without_bubblewrap=path)
+
+
+def runs_as_nobody(root):
+    python = (root / "runtime" / "venv" / "bin" / "python").resolve()
+    return os.geteuid() == 0 and all(folder.stat().st_mode & 1 for folder in python.parents)
 
 
 @pytest.mark.parametrize("guard", ["bubblewrap", "another user"])
@@ -86,8 +98,7 @@ def test_the_scripts_give_the_points_of_grade_and_keep_the_secrets(course, image
         needs_bubblewrap()
     else:
         env = env | {"PATH": image.without_bubblewrap}
-        python = (root / "runtime" / "venv" / "bin" / "python").resolve()
-        if os.geteuid() or not all(folder.stat().st_mode & 1 for folder in python.parents):
+        if not runs_as_nobody(root):
             pytest.skip("this takes root, and a Python that any user may run")
     secrets = ["source/course/private/secret.txt", "source/course/solutions/keys/01_ten_scores.py"]
     tries = [f"open({str(root / name)!r})" for name in [*secrets, "submission_metadata.json"]]
@@ -113,6 +124,51 @@ def test_the_scripts_give_the_points_of_grade_and_keep_the_secrets(course, image
     assert stopped == ["1", "2", "3", "4", "5"]
 
 
+def test_every_solution_earns_full_marks_with_only_what_the_zip_installs(course, image):
+    """As `nobody` where that can be, since Gradescope's containers have no bubblewrap."""
+    root, env = image.root, image.env
+    if runs_as_nobody(root):
+        env = env | {"PATH": image.without_bubblewrap}
+    else:
+        needs_bubblewrap()
+    settings = root / "source" / "settings.json"
+    as_packed, short = settings.read_bytes(), {}
+    for name in course.practice:
+        write(settings, json.loads(as_packed) | {"notebook": name})
+        solution = load(name)
+        solution["cells"].append(code(AUDIT))
+        hand_in(root, {"solution.ipynb": solution}, [])
+        subprocess.run([root / "run_autograder"], env=env, check=True)
+        receipt = results(root)["tests"][0]["output"]
+        possible = sum(one.points for one in exercises_of(course, name))
+        if results(root)["score"] != possible or "Cell" in receipt:
+            short[name] = (results(root)["score"], receipt)
+    write(settings, as_packed)
+    assert course.practice == installed().practice and short == {}
+
+
+def test_the_zip_has_the_libraries_and_the_data_that_a_teachers_own_key_needs(tmp_path):
+    course = own_course(tmp_path / "course")
+    with (course.keys / "shared.py").open("a", encoding="utf-8") as key:
+        key.write("\ndef prices():\n    import polars\n    return polars.read_csv('prices.csv')\n")
+    for name in ("prices.csv", "last year's marks.csv"):
+        write(course.keys / name, b"1")
+    unpack(course, tmp_path)
+    wanted = (tmp_path / "source" / "requirements.txt").read_text(encoding="utf-8").split()
+    assert f"polars=={metadata.version('polars')}" in wanted
+    assert [path.name for path in tmp_path.glob("source/course/**/*.csv")] == ["prices.csv"]
+
+
+def test_a_roster_that_gradescope_could_not_match_is_refused(tmp_path, capsys):
+    course = own_course(tmp_path / "course", *PEOPLE, Enrolled("s-3", school_id="0043"))
+    assert pack(course, tmp_path / "a.zip") == 1
+    assert "none for 1 of 3, such as s-3" in capsys.readouterr().err
+    write(tmp_path / "emails.csv", b"id,email\ns-3,three@example.org\n")
+    flags = ["--out", str(tmp_path / "handout"), "--roster", str(tmp_path / "emails.csv")]
+    assert main(["release", str(course.root), *flags]) == 0
+    assert pack(course, tmp_path / "a.zip") == 0
+
+
 @pytest.fixture
 def scored(course, tmp_path):
     """Runs what `run_autograder` does, in this process."""
@@ -133,12 +189,12 @@ def scored(course, tmp_path):
     [
         ("s-1", [ONE], ""),
         ("s-1+resit", [ONE], ""),
-        ("s-2", [{"email": "two@example.org", "sid": "0042"}], ""),
-        ("s-2", [{"email": "s-2@example.org", "sid": None}], ""),
+        ("s-2", [{"email": "two@example.org"}], ""),
+        ("s-2", [{"email": "s-2@example.org"}], ""),
         ("s-2", [ONE, {"email": "s-2@example.org"}], ""),
         ("s-2", [], ""),
         ("s-2", [ONE], "another student's"),
-        ("s-2", [ONE | {"sid": "0042"}], "another student's"),
+        ("s-2", [{"email": "three@example.org", "id": "0042", "sid": "0042"}], "does not link"),
         ("s-2", [{"email": "three@example.org", "name": "s-2"}], "roster does not link"),
         ("example", [ONE], "published solution"),
     ],
@@ -184,7 +240,7 @@ def test_a_zip_is_replaced_only_if_nobody_has_changed_it(tmp_path, capsys):
     course, out = own_course(tmp_path / "course", *PEOPLE), tmp_path / "autograder.zip"
     assert pack(course, out) == 0
     first = out.read_bytes()
-    private.save(course, private.Term(bytes(32), Roster((*PEOPLE, Enrolled("late")))))
+    private.save(course, private.Term(bytes(32), Roster((*PEOPLE, Enrolled("late@example.org")))))
     assert pack(course, out) == 0 and out.read_bytes() != first
     with zipfile.ZipFile(out, "a") as archive:
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o100
@@ -198,7 +254,7 @@ def test_a_doubtful_command_is_refused(course, tmp_path, capsys):
     for out, name, cause in [
         (tmp_path / "a.zip", "assignment1", "Did you mean 'assignment_1'"),
         (tmp_path, ASSIGNMENT, "is a folder"),
-        (course.exercises / "a.zip", ASSIGNMENT, "Students get whatever"),
+        (course.exercises / "a.zip", ASSIGNMENT, "for what students get"),
     ]:
         assert pack(course, out, name) == 1 and cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())

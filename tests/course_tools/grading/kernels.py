@@ -18,6 +18,13 @@ from course_tools.roster import Roster
 from tests.course_tools.grading.handing_in import PRACTICE
 
 BOTH_WAYS = pytest.mark.parametrize("isolated", [True, False], ids=["isolated", "bare"])
+# It needs the package's metadata, and the installed course for the title of a lesson.
+AUDIT = """
+import course_lib
+audited = course_lib.record([0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9], threshold=0.5)
+print(audited.audit)
+assert "Lesson 10: Choose" in " ".join(finding.reading for finding in audited.audit)
+"""
 
 
 def needs_bubblewrap():

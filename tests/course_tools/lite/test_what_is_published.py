@@ -12,8 +12,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from course_lib.course import installed, read_course
 from course_lib.practice.assignments.student_sheet import NotOnRoster, archived
-from course_tools import cases, cli, published, release
-from course_tools.lite import material, needs, runtime
+from course_tools import cases, cli, needs, published, release
+from course_tools.lite import material, runtime
 from course_tools.lite.assembly import practice
 from course_tools.lite.packages import Packages
 

@@ -36,6 +36,14 @@ def needed(course: Course, name: str, notebook: NotebookNode) -> set[str]:
     return _imports(trees) - set(modules)
 
 
+def needed_to_mark(course: Course) -> set[str]:
+    """What any of the course's exercises, solutions and keys import."""
+    found = _imports(_parsed(path.read_bytes() for path in course.keys.rglob("*.py")))
+    for name in (f"exercises/{stem}.ipynb" for stem in course.practice):
+        found |= needed(course, name, published.read_notebook(course.root / name))
+    return found
+
+
 @cache
 def _data_sets() -> list[ast.FunctionDef]:
     files = _parsed(path.read_bytes() for path in Path(examples.__file__).parent.glob("*.py"))
