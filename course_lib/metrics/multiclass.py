@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import inputs, suspicions
+from course_lib.metrics import false_classes, inputs, suspicions
 from course_lib.metrics.binary import Confusion, share
 from course_lib.metrics.table import ShownAsTables, Table
 
@@ -133,8 +133,6 @@ def multiclass(
             f"The labels mix text with other values: actual has {inputs.listed(real)} and "
             f"predicted has {inputs.listed(called)}. Spell the classes one way."
         )
-    if labels is None:
-        suspicions.of_classes(real, called)
     order = found if labels is None else inputs.column(labels, "labels").tolist()
     place = {label: i for i, label in enumerate(order)}
     if len(place) < len(order) or not place.keys() >= set(found):
@@ -145,4 +143,7 @@ def multiclass(
     rows, columns = ([place[label] for label in side.tolist()] for side in (actual, predicted))
     matrix, cases = np.zeros((len(order),) * 2, dtype=np.int64), inputs.row_counts(counts, actual)
     np.add.at(matrix, (rows, columns), 1 if cases is None else cases)
-    return Multiclass(tuple(order), matrix)
+    result = Multiclass(tuple(order), matrix)
+    if labels is None and (doubt := next(false_classes.doubts(result.per_class), None)):
+        suspicions.warn(doubt)
+    return result

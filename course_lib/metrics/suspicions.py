@@ -9,7 +9,6 @@ from traceback import walk_stack
 
 # How spreadsheets, databases and `astype(str)` spell a gap. "none" is too often a real class.
 GAPS = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?"}
-SKIPPED = -100  # the label that deep-learning libraries give to padding
 
 
 class InputWarning(UserWarning):
@@ -57,22 +56,3 @@ def spells_a_gap(label: object) -> bool:
 def fractions_in(labels: Sequence[object]) -> set[object]:
     """The labels that are not whole numbers, as scores seldom are."""
     return {x for x in labels if isinstance(x, Real) and not float(x).is_integer()}
-
-
-def of_classes(real: Sequence[object], called: Sequence[object]) -> None:
-    """Look over the distinct labels of the truth and of the predictions."""
-    cure = "If these classes are right, list them all in labels=."
-    strangers, spellings = set(called) - set(real), dict[str, object]()
-    for label in [*real, *called]:
-        if spells_a_gap(label) or label in ("None", SKIPPED):
-            return warn(f"{label!r} is counted as a class, but looks like a missing label. {cure}")
-        first = spellings.setdefault(str(label).strip().casefold(), label)
-        if first != label and len(str(label)) > 1:  # "a" and "A" differ to a reader of letters
-            return warn(f"{first!r} and {label!r} are counted as different classes. {cure}")
-    if len(real) > 1 and set(real) == {x + 1 for x in called if isinstance(x, int | float)}:
-        warn(f"Each label in predicted is one below a label in actual, as argmax gives. {cure}")
-    elif len(strangers) > max(2, len(called) / 2):
-        warn(
-            f"{len(strangers):,} of the {len(called):,} labels in predicted are never in actual, "
-            f"so they may be scores, or other codes for the classes. {cure}"
-        )

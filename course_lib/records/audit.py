@@ -41,8 +41,34 @@ def apart(one: float, other: float) -> tuple[str, str]:
     return f"{one:.{digits}f}", f"{other:.{digits}f}"
 
 
+def outcomes(facts: Facts) -> tuple[str, int, int]:
+    """The class that a high score points to, its cases that have a score, and all that have one."""
+    scores, c = facts.scores, facts.confusion
+    real, other = c.positives - scores.unscored_positives, c.negatives - scores.unscored_negatives
+    return ("positive", real, real + other) if facts.sign > 0 else ("negative", other, real + other)
+
+
+def looks_like_confidence(facts: Facts) -> bool:
+    """Whether the scores behave as max(p, 1 - p) does. An honest model fails one of the tests."""
+    scores, curve, ends = facts.scores, facts.curve, facts.intervals.get("roc_auc")
+    if not (curve and ends and facts.sign > 0 and 0.5 <= scores.lowest < scores.highest <= 1):
+        return False
+    _, real, scored = outcomes(facts)
+    if min(real, scored - real) < 10:
+        return False
+    lowest_ten = [x for x in curve.thresholds if scores.lowest <= x <= scores.highest][-10:]
+    start_at_a_half = scores.lowest - 0.5 <= lowest_ten[0] - scores.lowest
+    # With many scores just over a half, it is not by luck that none is under it.
+    are_cut_off = scored - curve.at(0.6).flagged >= 20
+    promise_too_much = scores.mean > wilson(real, scored)[1] + (0.02 if are_cut_off else 0.2)
+    # Confidence tells the classes apart only as far as the model is surer of the commoner one.
+    usual_auc = min(max(0.5, real / scored), 0.7)
+    rank_badly = ends.low < usual_auc + 0.02 and facts.roc_auc < usual_auc + 0.08
+    return start_at_a_half and promise_too_much and rank_badly
+
+
 def of_the_scores(facts: Facts) -> Iterator[Finding]:
-    scores, c, curve = facts.scores, facts.confusion, facts.curve
+    scores, curve = facts.scores, facts.curve
     if curve is None:
         return
     two_values = len(set(zip(curve.tp, curve.fp, strict=True))) == 3
@@ -57,6 +83,16 @@ def of_the_scores(facts: Facts) -> Iterator[Finding]:
             "about the model. Use its scores, from predict_proba and not predict. If verdicts are "
             "all that you have, give them as --predicted (predicted=).",
         )
+    if looks_like_confidence(facts):
+        yield Finding(
+            "confidence_as_score",
+            6,
+            "The scores may be the model's confidence, and not the chance of a positive.",
+            f"They start at {scores.lowest:.3g}, with none under 0.5, and ROC AUC is only "
+            f"{facts.roc_auc:.3f}. That is how max(p, 1 - p) looks: a sure negative scores as high "
+            "as a sure positive. Use the probability of the positive class, "
+            "predict_proba(X)[:, 1], and include the cases that score low.",
+        )
     if facts.roc_auc < 0.5:
         ends = facts.intervals.get("roc_auc")
         yield Finding(
@@ -68,9 +104,7 @@ def of_the_scores(facts: Facts) -> Iterator[Finding]:
             "positive class, and which end of the score points to it (--lower-is-positive).",
         )
     if facts.score_means == "probability":
-        unscored = scores.unscored_positives + scores.unscored_negatives
-        real, scored = c.positives - scores.unscored_positives, c.total - unscored
-        kind, real = ("positive", real) if facts.sign > 0 else ("negative", scored - real)
+        kind, real, scored = outcomes(facts)
         low, high = wilson(real, scored)
         slack = (high - low) / 2  # so that an honest model is not doubted one time in twenty
         fits = 0.9 * (low - slack) <= scores.mean <= 1.1 * (high + slack)

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.special import expit
 from scipy.stats import binomtest
 from sklearn import metrics
 
@@ -35,6 +36,39 @@ REAL, CHANCE = simulated(0)
 def codes(actual=REAL, scores=CHANCE, **changes):
     plan = {"false_alarm": 1, "miss": 2, "threshold": 0.33, "chosen_on": "advance"}
     return {finding.code for finding in cl.record(actual, scores, **STATED | plan | changes).audit}
+
+
+def chances(rng, share, distance, size):
+    """Labels, and a calibrated model's log odds without the base rate and with it."""
+    actual = rng.random(size) < share
+    evidence = distance * rng.normal(distance * actual) - distance**2 / 2
+    return actual, evidence, evidence + math.log(share / (1 - share))
+
+
+@pytest.mark.parametrize("share", [0.1, 0.3, 0.5, 0.65])
+@pytest.mark.parametrize("distance", [1, 2, 4])
+def test_confidence_in_place_of_a_probability_is_found(share, distance):
+    actual, _, log_odds = chances(np.random.default_rng(0), share, distance, 2000)
+    p = expit(log_odds)
+    assert "confidence_as_score" in codes(actual, np.maximum(p, 1 - p), score_means=None)
+
+
+@pytest.mark.parametrize("share", [0.03, 0.5, 0.7, 0.95])
+@pytest.mark.parametrize("distance", [0, 0.3, 1, 4])
+@pytest.mark.parametrize("size", [100, 2000])
+def test_an_honest_model_is_not_taken_for_confidence(share, distance, size):
+    actual, evidence, log_odds = chances(np.random.default_rng(1), share, distance, size)
+    p = expit(log_odds)
+    similarity = 0.8 + 0.02 * evidence / (evidence.std() or 1)
+    for honest in (p, p.round(1), expit(evidence), similarity):
+        assert "confidence_as_score" not in codes(actual, honest)
+    assert "confidence_as_score" not in codes(actual, 1 - p, lower_is_positive=True)
+    if (flagged := p >= 0.5).any():
+        assert "confidence_as_score" not in codes(actual[flagged], p[flagged])
+
+
+def test_scores_from_a_half_that_rank_well_are_not_confidence():
+    assert "confidence_as_score" not in codes(REAL, 0.5 + CHANCE / 2)
 
 
 def test_the_numbers_agree_with_scikit_learn():
