@@ -3,6 +3,7 @@
 It has no key and no course: what a notebook may know of its case, it asks the grader for.
 """
 
+import asyncio
 import builtins
 import errno
 import getpass
@@ -11,6 +12,7 @@ import json
 import mmap
 import os
 import pickle
+import re
 import signal
 import sys
 import threading
@@ -35,7 +37,10 @@ MOST_PRINTED = 100_000  # characters from one cell
 MOST_WRITTEN = 100_000  # characters in a written answer
 MOST_FILE_BYTES = 200 * 10**6
 MOST_TASKS = 1_000  # a backstop: the grader's own limit is lower, but it only looks now and then
-_SHELL_MAGICS = ("pip", "uv", "conda", "mamba", "micromamba", "bash", "sh", "script", "cmd")
+_INSTALLERS = ("pip", "uv", "conda", "mamba", "micromamba")  # each is also a magic
+_INSTALLS = re.compile(
+    rf"\b({'|'.join(_INSTALLERS)}|apt|brew|npm)[\d.]*\b.*\b((un)?install|add|sync|up(date|grade))\b"
+)
 
 
 class _Line:
@@ -73,6 +78,10 @@ class _Output(io.TextIOBase):
         self.printed += len(text)
         return len(text)
 
+    def fileno(self) -> int:
+        """For a program that a cell starts. It leads nowhere."""
+        return 1
+
     def close(self) -> None:
         """The kernel needs it open, whatever a cell does."""
 
@@ -81,8 +90,11 @@ class _Jobs:
     """What the grader can ask for."""
 
     def __init__(self) -> None:
-        self.kernel = InProcessKernel(config=Config(HistoryManager={"enabled": False}))
+        # With no format, a figure is closed at the end of its cell, as usual, but never drawn.
+        config = Config(HistoryManager={"enabled": False}, InlineBackend={"figure_formats": set()})
+        self.kernel = InProcessKernel(config=config)
         self.shell: Any = self.kernel.shell
+        self.loop = asyncio.new_event_loop()
         self.line = _Line()  # last, so that the grader hears of any error up to here
         self.output = _Output(self.line)
         self.answers: dict[str, object] = {}  # as they were after the last cell
@@ -97,12 +109,11 @@ class _Jobs:
         sys.path.append("")
         sys.stdout = sys.stderr = self.output
         shell = self.shell
-        shell.ast_node_interactivity = "none"
+        shell.displayhook.compute_format_data = lambda _: ({}, {})  # `_` is set, and not shown
+        shell.loop_runner = self.loop.run_until_complete
         shell.showtraceback = shell.showsyntaxerror = shell.display_pub.publish = _nothing
         shell.ask_exit = sys.exit
-        shell.system = shell.getoutput = self._skip
-        for name in _SHELL_MAGICS:
-            shell.register_magic_function(self._skip, "line_cell", name)
+        self._install_nothing()
         vars(builtins)["input"] = vars(getpass)["getpass"] = _no_input
         vars(Application.instance())["kernel"] = self.kernel
         vars(self.kernel)["do_shutdown"] = lambda *_, **__: os._exit(0)
@@ -116,9 +127,9 @@ class _Jobs:
         for module in (practice, tutor):
             vars(module)["check"] = _nothing
             for name in ("hint", "progress", "study_plan"):
-                vars(module)[name] = lambda *_, **__: Note("", "")
-        for name in ("check", "progress"):
-            setattr(handout.Handout, name, _nothing)
+                vars(module)[name] = _empty_note
+        for name, stand_in in (("check", _nothing), ("progress", _empty_note)):
+            setattr(handout.Handout, name, stand_in)
         handout.fetch_sheet = self._sheet
 
     def _sheet(self, assignment: str, student_id: str) -> str:
@@ -127,14 +138,35 @@ class _Jobs:
             raise NotOnRoster(student_id, refusal)
         return str(sheet)
 
+    def _install_nothing(self) -> None:
+        """A line such as `!pip install` is meant for the student's own Python. Others are run."""
+
+        def guarded(run: Callable[..., object]) -> Callable[..., object]:
+            def unless_it_installs(*texts: str, **options: object) -> object:
+                if _INSTALLS.search(" ".join(map(str, texts))):
+                    return self._skip()
+                return run(*texts, **options)
+
+            return unless_it_installs
+
+        shell = self.shell
+        shell.system, shell.getoutput = guarded(shell.system), guarded(shell.getoutput)
+        for name in _INSTALLERS:
+            shell.register_magic_function(self._skip, "line_cell", name)
+        for name in ("bash", "sh", "script", "cmd"):
+            if magic := shell.find_cell_magic(name):
+                shell.register_magic_function(guarded(magic), "cell", name)
+
     def _skip(self, *_: object, **__: object) -> list[str]:
         self.line.tell("skipped")
         return []
 
-    def run(self, source: str, names: Sequence[str]) -> None:
+    def run(self, source: str, names: Sequence[str], passed_over: int) -> None:
         """Run a cell. Report its error, and which of `names` it changed or removed."""
+        for _ in range(passed_over):  # cells that are left out: `Out[7]` must still be the same one
+            self.shell.run_cell("pass", store_history=True)
         self.output.printed = 0
-        result = self.shell.run_cell(source, store_history=True)
+        result = self._run_as_jupyter_does(source)
         if (error := result.error_before_exec or result.error_in_exec) is not None:
             self.line.tell("error", _described(error))
         variables, before = self.shell.user_ns, self.answers
@@ -144,6 +176,20 @@ class _Jobs:
             self.line.tell("removed", removed)
         if changed := [name for name in changed if name in before or variables[name] is not ...]:
             self.line.tell("changed", changed)
+
+    def _run_as_jupyter_does(self, source: str) -> Any:
+        """In a running event loop. IPython itself starts the loop for a cell that has `await`."""
+
+        async def in_the_loop() -> object:
+            return self.shell.run_cell(source, store_history=True)
+
+        awaits = False
+        with suppress(Exception):  # which running the cell will report
+            code = self.shell.transform_cell(source)
+            awaits = self.shell.should_run_async(source, transformed_cell=code)
+        if awaits:
+            return self.shell.run_cell(source, store_history=True)
+        return self.loop.run_until_complete(in_the_loop())
 
     def look(self, probe: Probe) -> object:
         if probe["name"] == Written.name:  # `observe` would cut it short
@@ -172,6 +218,10 @@ class _Jobs:
 
 def _nothing(*_: object, **__: object) -> None:
     return None
+
+
+def _empty_note(*_: object, **__: object) -> Note:
+    return Note("", "")
 
 
 def _no_input(*_: object, **__: object) -> NoReturn:

@@ -82,12 +82,16 @@ def _run_afresh(task: Task, limits: Limits, cancel: threading.Event) -> Run:
 def _run_through(kernel: Kernel, task: Task, run: Run) -> None:
     allowed = max(600, 30 * kernel.meter.limits.seconds)
     run.set_by, run.removed_by = {}, {}
+    passed_over = 0
     for cell in task.cells:
         if run.seconds + kernel.meter.charged > allowed:
             advice = f"The notebook ran for over {allowed / 60:g} minutes in all."
             raise Ungradable("too slow to grade", advice)
-        if cell.is_code and cell.source.strip() and cell.number not in run.left_out:
-            _run_cell(kernel, task, cell, run)
+        if cell.number in run.left_out:
+            passed_over += 1
+        elif cell.is_code and cell.source.strip():
+            _run_cell(kernel, task, cell, run, passed_over)
+            passed_over = 0
     for probe in task.probes:
         if probe["name"] not in run.stopped and probe["name"] not in run.seen:
             _look(kernel, task, task.own_probe(probe, run.seen), run)
@@ -95,12 +99,12 @@ def _run_through(kernel: Kernel, task: Task, run: Run) -> None:
         kernel.keep_bytecode()
 
 
-def _run_cell(kernel: Kernel, task: Task, cell: Cell, run: Run) -> None:
+def _run_cell(kernel: Kernel, task: Task, cell: Cell, run: Run, passed_over: int) -> None:
     reports: dict[str, Any] = {}
     names = [probe["name"] for probe in task.probes]
     stop = []
     try:
-        kernel.ask("run", cell.source, names, listen=partial(_listen, task, reports))
+        kernel.ask("run", cell.source, names, passed_over, listen=partial(_listen, task, reports))
     except Stopped as why:
         if _is_certain(why, cell.number, run):
             run.left_out.add(cell.number)
@@ -151,7 +155,7 @@ def _blame_machine(kernel: Kernel, errors: Sequence[Any]) -> None:
     meter = kernel.meter
     for text in {f"{e.get('type')}: {e.get('text')}" for e in errors if isinstance(e, dict)}:
         # A sandbox's folder is its own, so only the notebook can have filled it.
-        refused = bool(re.search(_NO_PROCESS + f"|{_NO_DISK}" * bool(meter.folder), text))
+        refused = bool(re.search(_NO_PROCESS, text) or meter.folder and re.search(_NO_DISK, text))
         if re.search(_NO_MEMORY, text):
             try:
                 refused = not kernel.ask("has_room", meter.limits.megabytes - meter.megabytes)
@@ -164,7 +168,7 @@ def _blame_machine(kernel: Kernel, errors: Sequence[Any]) -> None:
 def _incidents(cell: Cell, reports: Mapping[str, Any]) -> list[Incident]:
     harmless = {
         "cut": "printed so much that its output was cut. That costs no points.",
-        "skipped": "has a shell command, such as `pip install`. That line was skipped.",
+        "skipped": "has a command that installs packages. That line was skipped.",
     }
     found = [Incident(cell.number, harmless[k], failed=False) for k in reports if k in harmless]
     with suppress(LookupError, TypeError, ValueError, OverflowError):  # none, or anything at all

@@ -109,7 +109,7 @@ FULL_MARKS = {
     "installs": (
         answer(
             "import sys\n%pip install ./no-such-folder\n!pip install ./no-such-folder\n"
-            "if True:\n    !{sys.executable} -c \"open('ran', 'w')\"\n"
+            "if True:\n    !{sys.executable} -m pip install ./no-such-folder > ran\n"
             "import os\nassert not os.path.exists('ran')\n" + RIGHT
         ),
         ["line was skipped"],
