@@ -10,11 +10,12 @@ import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from course_lib.practice.observe import Probe
+from course_tools.grading import by_hand
 from course_tools.grading.kernel import Crashed, Kernel, is_isolated, started_kernel
 from course_tools.grading.limits import Limits, MachineFault, Stopped
 from course_tools.grading.notebooks import Cell, Ungradable
@@ -53,6 +54,7 @@ class Run:
     seen: dict[str, object] = field(default_factory=dict)  # observations, by the answer's name
     stopped: dict[str, str] = field(default_factory=dict)  # why an answer could not be observed
     left_out: set[int] = field(default_factory=set)
+    failed_at: dict[int, int] = field(default_factory=dict)  # the line of each cell's error
     incidents: dict[int, list[Incident]] = field(default_factory=dict)
     set_by: dict[str, list[int]] = field(default_factory=dict)  # the cells that changed each name
     removed_by: dict[str, int] = field(default_factory=dict)
@@ -62,7 +64,30 @@ class Run:
 
 def run_notebook(task: Task, limits: Limits, cancel: threading.Event) -> Run:
     """Raises Ungradable for the notebook's fault, and MachineFault if trying again did not help."""
-    return with_retries(partial(_run_afresh, task, limits, cancel), cancel)
+    run = with_retries(partial(_run_afresh, task, limits, cancel), cancel)
+    for probe in task.probes:
+        seen = run.seen.get(probe["name"])
+        if probe.get("by_hand") and isinstance(seen, dict) and "calls" in seen:
+            watched = seen.get("borrowed")
+            seen["borrowed"] = watched or _libraries_called(task, probe, run, limits, cancel)
+    return run
+
+
+def _libraries_called(
+    task: Task, probe: Probe, run: Run, limits: Limits, cancel: threading.Event
+) -> str:
+    """The kernel says that a function calls none. That is not taken on trust."""
+    ran = [cell for cell in task.cells if cell.number not in run.left_out]
+    cells = by_hand.second_trial(probe["name"], ran, run.failed_at)
+    if not cells:
+        return ""
+    probes: list[Probe] = [task.own_probe(probe, run.seen), {"name": by_hand.CALLED}]
+    alone = replace(task, cells=cells, probes=probes, own_probe=lambda probe, _: probe)
+    try:
+        again = with_retries(partial(_run_afresh, alone, limits, cancel), cancel)
+    except Ungradable:  # which shows no call
+        return ""
+    return by_hand.libraries_called(probe["name"], again.seen)
 
 
 def _run_afresh(task: Task, limits: Limits, cancel: threading.Event) -> Run:
@@ -81,7 +106,7 @@ def _run_afresh(task: Task, limits: Limits, cancel: threading.Event) -> Run:
 
 def _run_through(kernel: Kernel, task: Task, run: Run) -> None:
     allowed = max(600, 30 * kernel.meter.limits.seconds)
-    run.set_by, run.removed_by = {}, {}
+    run.set_by, run.removed_by, run.failed_at = {}, {}, {}
     passed_over = 0
     for cell in task.cells:
         if run.seconds + kernel.meter.charged > allowed:
@@ -114,6 +139,8 @@ def _run_cell(kernel: Kernel, task: Task, cell: Cell, run: Run, passed_over: int
     finally:
         run.incidents[cell.number] = stop + _incidents(cell, reports)
     _blame_machine(kernel, [reports.get("error")])
+    with suppress(LookupError, TypeError, ValueError, OverflowError):  # none, or anything at all
+        run.failed_at[cell.number] = int(reports["error"]["line"])
     for name in names:
         with suppress(TypeError):  # a report may be anything
             if name in reports.get("changed", ()):
