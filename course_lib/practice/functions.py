@@ -221,15 +221,15 @@ class Function(Exercise):
         """Each mistake that behaves like the learner's function, and a call that shows it."""
         exact, loose = [], []
         for mistake in self.mistakes:
+            results = list(zip(trials, self._results(mistake.answer), strict=True))
             if mistake.when:
-                calls = (SimpleNamespace(**self._facts(t)) for t in trials)
-                if all(is_number(c.got) and c.got == c.got and mistake.when(c) for c in calls):
+                if all(self._is_like(mistake.when, *pair) for pair in results):
                     loose.append((mistake, next(t for t in trials if not t.passed)))
                 continue
             # A learner may have 0/0 wrong as well, which must not hide the larger mistake.
             pairs = [
                 (trial, result)
-                for trial, result in zip(trials, self._results(mistake.answer), strict=True)
+                for trial, result in results
                 if not trial.undefined and (result == result or trial.met_zero)
             ]
             telling = [trial for trial, _ in pairs if not trial.passed]
@@ -237,6 +237,12 @@ class Function(Exercise):
                 exact.append((mistake, min(telling, key=lambda trial: trial.met_zero)))
         # A `when` describes a family of functions. One of that family is the better account.
         return exact or loose
+
+    def _is_like(self, when: Callable[[Any], object], trial: Trial, example: Any) -> bool:
+        """A `when` is asked only about numbers. To have none fits where its example has none."""
+        if is_number(trial.got) and trial.got == trial.got:
+            return bool(when(SimpleNamespace(**self._facts(trial))))
+        return example is None
 
     def _raised(self, trial: Trial, error: Raised) -> Verdict:
         where = f" on line {error['line']} of its cell" if error["line"] else ""

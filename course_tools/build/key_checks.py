@@ -9,6 +9,8 @@ from course_lib.course import Course
 from course_lib.practice import Function, Mistake, Numbers, Selection
 from course_lib.practice.exercise import Exercise, Verdict
 from course_lib.practice.keys import exercises_of, slip_in_key
+from course_lib.practice.observe import plain, restored
+from course_lib.practice.wording import quoted
 from course_lib.settings import CourseError, guess
 from course_tools.build.exercises import checked
 from course_tools.published import read_notebook
@@ -58,6 +60,8 @@ def faults(exercise: Exercise) -> Iterator[str]:
     if right.status != "right":
         yield f"the right answer does not pass. It is told: {_told(right)}"
         return
+    if isinstance(exercise, Function):
+        yield from _never_varied(exercise)
     said = [right.message, exercise.mark(unexpected(exercise.right)).message, *exercise.hints]
     for mistake in exercise.mistakes:
         verdict = exercise.mark(making(exercise, mistake))
@@ -77,6 +81,15 @@ def faults(exercise: Exercise) -> Iterator[str]:
             f"nothing fills {unfilled}. A message can quote {{got}}, a key of the answer, an "
             "argument of the function or a fact from `measure`. A hint can quote nothing."
         )
+
+
+def _never_varied(exercise: Function) -> Iterator[str]:
+    for name, values in zip(exercise.parameters, zip(*exercise.calls, strict=True), strict=True):
+        if all(plain(value) == plain(values[0]) for value in values):
+            yield (
+                f"`{name}` is {quoted(restored(plain(values[0])))} in every call, so a function "
+                "that ignores it would pass. Add calls to `inputs` that give it other values."
+            )
 
 
 def making(exercise: Exercise, mistake: Mistake) -> Any:

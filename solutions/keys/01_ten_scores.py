@@ -5,7 +5,7 @@ from typing import Any
 from course_lib.metrics.binary import Confusion, share
 from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
 
-from .shared import CELLS, scored
+from .shared import CELLS, with_thresholds
 
 AXLES = {
     "the cracked axles that were stopped": 3,
@@ -175,7 +175,7 @@ EXERCISES = (
     Function(
         name="mended_recall",
         right=lambda actual, scores, threshold: (scores[actual] >= threshold).mean(),
-        inputs=[(actual, scores, 5) for actual, scores in scored()],
+        inputs=with_thresholds(),
         why="Both bugs are gone: a score on the threshold is flagged, and the total is the real "
         "cases.",
         mistakes=(

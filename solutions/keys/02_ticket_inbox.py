@@ -3,7 +3,7 @@
 from course_lib.metrics.binary import Confusion
 from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
 
-from .shared import described, scored
+from .shared import any_scores, described
 
 EXERCISES = (
     Numbers(
@@ -128,7 +128,7 @@ EXERCISES = (
         name="my_baseline",
         right=lambda actual: max(actual.mean(), 1 - actual.mean()),
         inputs=[([True, True, True, False],), ([False] * 5,), ([True] * 6,),
-                *((actual,) for actual, _ in scored()[2:])],
+                *((actual,) for actual, _ in any_scores()[2:])],
         why="Put this number beside every accuracy that you report.",
         mistakes=(
             Mistake("negatives assumed commoner", lambda actual: 1 - actual.mean(),

@@ -8,9 +8,12 @@ from course_lib.metrics.binary import confusion, share
 from course_lib.metrics.inputs import Array
 from course_lib.practice import Function, Mistake, Numbers, Open, Selection, quiz
 
-from .shared import GRID, UNDER_ONE, described, on_a_grid, scored
+from .shared import GRID, NEARLY_TIED, OTHER_SCALES, described, on_a_grid, scored
 
 SIGNAL = np.array([11, 18, 24, 29, 35, 41, 47, 52, 58, 66, 73, 88])
+THRESHOLDS = [[3, 5, 8], [7, 4], [6], [5, 9, 2, 5], [4.5, 0, 12, 6.25], [*range(12, 0, -1)]]
+# No rounding error can move one of these, times a number of real cases, past a whole number.
+TARGETS = [0.75, 0.25, 0.673, 0.907, 0.051]
 COIN = np.array([0, 1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1], dtype=bool)
 
 
@@ -26,6 +29,15 @@ def _dip(pair: dict[str, float]) -> dict[str, Any]:
 
 def _reaching(actual: Array, scores: Array, target: float) -> list[int]:
     return [t for t in scores if (scores[actual] >= t).mean() >= target]
+
+
+def _strictest_on_a_grid(actual: Array, scores: Array, target: float) -> float | None:
+    return max((t for t in GRID if (scores[actual] >= t).mean() >= target), default=None)
+
+
+def _is_a_grid_step_below(call: Any) -> bool:
+    """Below 0 a grid finds nothing, and the function may return anything."""
+    return call.right < 0 or -1e-9 <= min(call.right, 1) - call.got <= 0.1 + 1e-9
 
 
 EXERCISES = (
@@ -124,7 +136,9 @@ EXERCISES = (
     Function(
         name="my_recalls",
         right=lambda actual, scores, thresholds: [(scores[actual] >= t).mean() for t in thresholds],
-        inputs=[(actual, scores, [3, 5, 8]) for actual, scores in scored()[1:]],
+        inputs=[*((*case, THRESHOLDS[i % 6]) for i, case in enumerate(scored()[1:])),
+                *((actual, scores, scores[:6]) for actual, scores in [*OTHER_SCALES, NEARLY_TIED]),
+                ([True, True, True], [6, 2, 4], [5, 4, 1])],
         why="Your list never rises as the threshold does: the total is fixed, and a stricter "
         "setting can only lose catches.",
         mistakes=(
@@ -154,8 +168,10 @@ EXERCISES = (
     Function(
         name="strictest_threshold",
         right=lambda actual, scores, target: max(_reaching(actual, scores, target)),
-        inputs=[(*case, target) for case in scored()[1:] for target in (0.5, 1.0)],
-        extra_inputs=[(*UNDER_ONE, 0.5)],
+        inputs=[*((*case, target) for i, case in enumerate([*scored()[1:], *OTHER_SCALES])
+                  for target in (0.5, 1.0, TARGETS[i % 5])),
+                ([True, False, True, True], [0.1234, 0.0012, 0.0046, 0.0071], 0.6),
+                ([True] * 64, [*range(64)], 0.504), (*NEARLY_TIED, 0.5)],
         why="Many real thresholds are set this way: promise a recall, then raise as few false "
         "alarms as that promise allows.",
         mistakes=(
@@ -174,8 +190,7 @@ EXERCISES = (
                                              default=None),
                     "You leave out a score that equals the threshold, so you go a step too low, or "
                     "find no threshold at all. Flag with `>=`.", lesson=1),
-            on_a_grid(lambda a, s, target: max(t for t in GRID if (s[a] >= t).mean() >= target),
-                      when=lambda call: -1e-9 <= min(call.right, 1) - call.got <= 0.1 + 1e-9),
+            on_a_grid(_strictest_on_a_grid, when=_is_a_grid_step_below),
         ),
         otherwise="Try each score as the threshold, and keep the highest with recall {target} or "
         "more.",

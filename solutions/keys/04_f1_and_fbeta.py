@@ -96,8 +96,9 @@ EXERCISES = (
         right=lambda precision, recall, beta: (
             (1 + beta**2) * precision * recall / (beta**2 * precision + recall)
         ),
-        inputs=[(p, r, beta) for beta in (1, 2, 3, 0.5)
-                for p, r in [(0.9, 0.3), (0.2, 0.8), (0.5, 0.5), (1.0, 0.1)]],
+        inputs=[(p, r, beta) for beta in (1, 2, 3, 0.5, 1.25, 12)
+                for p, r in [(0.9, 0.3), (0.2, 0.8), (0.5, 0.5), (1.0, 0.1), (0.125, 1.0),
+                             (0.375, 0.145)]],
         why="Both bugs vanish at beta 1, which is the only value that your colleague tried.",
         mistakes=(
             Mistake("both bugs left in", lambda p, r, b: (1 + b) * p * r / (p + b * r),

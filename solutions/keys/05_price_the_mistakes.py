@@ -9,7 +9,7 @@ import numpy as np
 from course_lib.metrics.inputs import Array
 from course_lib.practice import Function, Mistake, Number, Numbers, quiz
 
-from .shared import GRID, UNDER_ONE, on_a_grid, scored, ties_split
+from .shared import GRID, NEARLY_TIED, OTHER_SCALES, on_a_grid, scored, ties_split
 
 
 def _bills(
@@ -40,12 +40,10 @@ def _is_a_cheapest_threshold(call: Any) -> bool:
 
 
 def _is_best_on_a_grid(call: Any) -> bool:
-    """Such a grid flags everything, or with `>` all but the 1s. Flagging nothing may be added."""
-    if max(call.scores) < 1:
-        return call.got == call.right
-    everything, above_one, nothing = _priced(call, [0, 1.5, math.inf])
-    best = min(everything, above_one)
-    return call.got in (everything, best, min(everything, nothing), min(best, nothing))
+    """Of any fineness from 0.1, with `>=` or `>`. Flagging nothing may be added."""
+    within = [0, *(score for score in call.scores if 0 <= score <= 1), 1 + 1e-9, math.inf]
+    coarse = min(max(_priced(call, [t - 1e-9, t + 1e-9])) for t in GRID[:-1:10])
+    return call.got <= coarse and call.got in _priced(call, within)
 
 
 def _stops_after(which: str, first: Callable[[Array], float]) -> Mistake:
@@ -59,6 +57,9 @@ def _stops_after(which: str, first: Callable[[Array], float]) -> Mistake:
 
 # The small additions break every tie, so that "the top k" has one meaning.
 UNTIED = [(actual, [s + i / 20 for i, s in enumerate(scores)]) for actual, scores in scored()[1:]]
+UNTIED += [case for case in [*OTHER_SCALES, NEARLY_TIED] if len(set(case[1])) == len(case[1])]
+UNTIED += [(OTHER_SCALES[-1][0], [n * 37 % 131 for n in range(130)])]
+PRICES = [(1, 5), (4, 1), (0.75, 2.25), (1.25, 0.25), (3, 3), (120, 450)]
 
 EXERCISES = (
     Number(
@@ -162,7 +163,8 @@ EXERCISES = (
     Function(
         name="precision_in_top",
         right=lambda actual, scores, k: actual[np.argsort(-scores)[:k]].mean(),
-        inputs=[(*case, k) for case in UNTIED for k in (2, 3)],
+        inputs=[(actual, scores, k) for actual, scores in UNTIED
+                for k in sorted({1, 2, 3, len(actual) // 2, len(actual)})],
         why="When the crew is the limit, this is the number that they will notice.",
         mistakes=(
             Mistake("the lowest scores taken",
@@ -187,8 +189,10 @@ EXERCISES = (
     Function(
         name="lowest_bill",
         right=_lowest,
-        inputs=[(*case, *prices) for case in scored() for prices in [(1, 5), (4, 1)]],
-        extra_inputs=[(*UNDER_ONE, 1, 5), (*UNDER_ONE, 4, 1)],
+        inputs=[*((*case, *prices) for case in scored() for prices in PRICES[:2]),
+                *((*case, *prices) for case in [*OTHER_SCALES, NEARLY_TIED] for prices in PRICES),
+                ([False] * 4, [3, 1, 4, 1], 2, 7), ([True] * 4, [3, 1, 4, 1], 2, 7),
+                (*scored()[6], 0, 3), (*scored()[6], 3, 0)],
         why="You have written the heart of `cheapest`, with both baselines among the candidates.",
         mistakes=(
             Mistake("flag-none never tried",

@@ -7,7 +7,7 @@ import numpy as np
 from course_lib.metrics.inputs import Array, count
 from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
 
-from .shared import scored, ties_split
+from .shared import any_scores, ties_split
 
 
 def _auc(actual: Array, scores: Array, tie: float = 0.5) -> float:
@@ -139,7 +139,7 @@ EXERCISES = (
     Function(
         name="my_auc",
         right=lambda actual, scores: _auc(actual, scores),
-        inputs=scored(),
+        inputs=any_scores(),
         why="It only ever asks which of two scores is higher, so AUC is about order alone.",
         mistakes=(
             Mistake("ties counted as losses", lambda actual, scores: _auc(actual, scores, 0),
@@ -176,7 +176,7 @@ EXERCISES = (
     Function(
         name="mended_ap",
         right=_ap,
-        inputs=[([True, False, False, False], [4, 4, 4, 4]), *scored()],
+        inputs=[([True, False, False, False], [4, 4, 4, 4]), *any_scores()],
         why="A model that scores everything alike now gets the prevalence, which is the only "
         "precision that it can give.",
         mistakes=(

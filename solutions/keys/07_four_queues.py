@@ -1,5 +1,6 @@
 """Lesson 07: several classes, and three ways to average them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,25 @@ def _f1s(matrix: Array) -> Array:
 def _f1_of_means(matrix: Array) -> float:
     precision, recall = _recalls(matrix.T).mean(), _recalls(matrix).mean()
     return 2 * precision * recall / (precision + recall)
+
+
+def _lost_at_zero(undefined: Callable[[Array], Array]) -> list[Mistake]:
+    """Going by way of precision and recall meets 0/0 in these classes."""
+    return [
+        Mistake(
+            "F1 undefined too soon",
+            lambda m: np.where(undefined(m), np.nan, _f1s(m)).mean(),
+            "Below, a class has no catches, so going by way of its precision and recall meets 0/0, "
+            "which spoils your mean. Its F1 is simply 0, if you work from the counts.",
+            lesson=4,
+        ),
+        Mistake(
+            "a class left out of the mean",
+            lambda m: _f1s(m)[~undefined(m)].mean(),
+            "{got} leaves out a class that has no catches, as `np.nanmean` would, so ignoring a "
+            "class raises the score. Its F1 is 0: work from the counts, and keep it in the mean.",
+        ),
+    ]
 
 
 def _upgrade(right: dict[str, int]) -> dict[str, Any]:
@@ -110,7 +130,9 @@ EXERCISES = (
         right=lambda matrix: _f1s(matrix).mean(),
         inputs=[([[8, 1], [3, 1]],), ([[5, 0], [0, 2]],), ([[90, 10], [1, 4]],),
                 ([[6, 3, 0], [0, 2, 2], [1, 0, 1]],), ([[9, 1, 0], [2, 5, 0], [2, 1, 0]],),
-                (SORTER.tolist(),), ([[50, 9, 0, 1], [0, 4, 6, 0], [0, 0, 3, 4], [2, 0, 0, 1]],)],
+                (SORTER.tolist(),), ([[50, 9, 0, 1], [0, 4, 6, 0], [0, 0, 3, 4], [2, 0, 0, 1]],),
+                ([[7, 2, 1], [3, 0, 1], [0, 2, 4]],), ([[0, 3, 1], [0, 6, 2], [0, 1, 5]],),
+                ([[(3 * i + j) % 4 + 5 * i * (i == j) for j in range(12)] for i in range(12)],)],
         why="A class that is never predicted scores 0 and drags the mean down, as it should.",
         mistakes=(
             Mistake("F1 of the macro means", _f1_of_means,
@@ -123,15 +145,9 @@ EXERCISES = (
             Mistake("micro for macro", lambda m: m.trace() / m.sum(),
                     "{got} is the diagonal over everything, which is accuracy, or micro F1. Macro "
                     "needs an F1 for each class."),
-            Mistake("F1 undefined too soon",
-                    lambda m: (2 / (1 / _recalls(m) + 1 / _recalls(m.T))).mean(),
-                    "Below, one class is never predicted, so its precision is 0/0 and spoils your "
-                    "mean. Its F1 is simply 0, if you work from the counts.", lesson=4),
-            Mistake("a class left out of the mean",
-                    lambda m: np.nanmean(2 / (1 / _recalls(m) + 1 / _recalls(m.T))),
-                    "{got} leaves out the class that is never predicted, as `np.nanmean` would, so "
-                    "ignoring a class raises the score. Its precision is 0/0, but its F1 is 0: "
-                    "work from the counts, and keep it in the mean."),
+            *_lost_at_zero(lambda m: m.sum(0) == 0),
+            *_lost_at_zero(lambda m: (m.diagonal() == 0) & (m.sum(0) > 0)),
+            *_lost_at_zero(lambda m: m.diagonal() == 0),
         ),
         otherwise="Find TP, FP and FN for each class, then its F1, then the plain mean.",
         hints=(

@@ -7,7 +7,7 @@ import numpy as np
 from course_lib.metrics.binary import share
 from course_lib.practice import Function, Mistake, Number, Numbers, quiz
 
-from .shared import scored
+from .shared import with_thresholds
 
 NAMES = {
     "the names blacked out": 180,
@@ -18,6 +18,19 @@ NAMES = {
     "the real names": 250,
     "all the candidates": 900,
 }
+
+
+def _with_unscored(
+    count: int, actual: list[bool], scores: list[float], threshold: float
+) -> tuple[list[bool], list[float], float]:
+    """With this many real cases that never became candidates, among the others."""
+    at = len(actual) // 2
+    return (
+        [*actual[:at], *[True] * count, *actual[at:]],
+        [*map(float, scores[:at]), *[math.nan] * count, *map(float, scores[at:])],
+        threshold,
+    )
+
 
 EXERCISES = (
     Numbers(
@@ -98,7 +111,8 @@ EXERCISES = (
         right=lambda kept, truth: share(np.isin(truth, kept).sum(), len(truth)),
         inputs=[([4, 7, 9], [4, 5]), ([3, 8, 12, 20], [8, 3, 15]), ([1, 2, 6, 7], [3, 4, 5]),
                 ([10, 30, 20], [20, 10, 30, 40, 50]), ([2, 4, 6, 8, 10, 12], [12, 2]),
-                ([], [5, 6, 7, 8, 9, 11]), ([1, 2, 3, 4, 5, 6], [])],
+                ([], [5, 6, 7, 8, 9, 11]), ([1, 2, 3, 4, 5, 6], []), ([5, 0, 9], [0, 3, 5, 8]),
+                ([], []), ([*range(9_000, 0, -60)], [*range(0, 12_000, 90)])],
         why="Starting from the truth set means that a case which never became a candidate is "
         "still counted.",
         mistakes=(
@@ -124,13 +138,15 @@ EXERCISES = (
     Function(
         name="pipeline_recall",
         right=lambda actual, scores, threshold: (scores[actual] >= threshold).mean(),
-        inputs=[([*actual, *[True] * (i % 3)], [*map(float, scores), *[math.nan] * (i % 3)], 5)
-                for i, (actual, scores) in enumerate(scored(), 1)],
+        inputs=[*(_with_unscored(i % 3, *call) for i, call in enumerate(with_thresholds(), 1)),
+                _with_unscored(2, [True, False], [4, 1], 0),
+                _with_unscored(1, [True, True, False], [4, -6, 1], -2),
+                _with_unscored(2, [False, False], [7, 1], 5)],
         why="Dropping the rows with gaps looked like tidying up. Those rows were the finder's "
         "misses.",
         mistakes=(
             Mistake("never-found cases left out",
-                    lambda actual, s, t: (s[actual & ~np.isnan(s)] >= t).mean(),
+                    lambda a, s, t: share((s[a] >= t).sum(), (a & ~np.isnan(s)).sum()),
                     "You returned {got}, because a real case with a `nan` score has dropped out "
                     "of your total. It was never found, so it is a miss."),
             Mistake("never-found cases counted as caught",

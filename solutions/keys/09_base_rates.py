@@ -78,10 +78,12 @@ EXERCISES = (
         name="my_ppv",
         right=_ppv,
         inputs=[(0.8, 0.6, 0.2), (0.9, 0.8, 0.1), (0.9, 0.9, 0.5), (0.95, 0.98, 0.005),
-                (0.7, 0.99, 0.02), (0.6, 1.0, 0.3), (0.8, 0.9, 0.0), (0.9, 1.0, 0.0)],
+                (0.7, 0.99, 0.02), (0.6, 1.0, 0.3), (0.8, 0.9, 0.0), (0.9, 1.0, 0.0),
+                (0.375, 0.25, 0.875), (1.0, 0.875, 0.125), (0.0, 0.7, 0.4), (0.7, 0.0, 0.3),
+                (0.6, 0.8, 1.0), (0.0, 0.8, 1.0), (0.0, 1.0, 0.4), (0.995, 0.9995, 0.0004)],
         why="That is Bayes' rule, and you got there by counting.",
         mistakes=(
-            Mistake("base rate ignored", lambda se, sp, p: se / (se + 1 - sp),
+            Mistake("base rate ignored", lambda se, sp, p: share(se, se + 1 - sp),
                     "{got} would be right if half of all cases were positive. The prevalence of "
                     "{prevalence} has to say how large each group is."),
             Mistake("specificity for FPR", lambda se, sp, p: _ppv(se, 1 - sp, p),

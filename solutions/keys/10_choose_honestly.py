@@ -11,7 +11,7 @@ from course_lib.metrics.intervals import wilson
 from course_lib.metrics.thresholds import sweep
 from course_lib.practice import Choice, Function, Mistake, Number, Numbers, Open, quiz
 
-from .shared import GRID, UNDER_ONE, on_a_grid, scored
+from .shared import GRID, OTHER_SCALES, UNDER_ONE, on_a_grid, scored
 
 
 def _ends(successes: int, trials: int) -> dict[str, float]:
@@ -40,6 +40,11 @@ def _best_among(thresholds: Iterable[float], actual: Array, scores: Array, *test
     return sweep(test[0], test[1]).at(max(thresholds, key=lambda t: validation.at(t).f1)).f1
 
 
+def _another_sample(actual: list[bool], scores: list[float]) -> tuple[list[bool], list[float]]:
+    """On the same scale, with one case fewer, and every fourth label changed."""
+    return [real != (i % 4 == 2) for i, real in enumerate(actual[1:])], scores[1:]
+
+
 def _recall(actual: Array, flagged: Array) -> float:
     return share((actual & flagged).sum(), actual.sum())
 
@@ -56,6 +61,11 @@ RESAMPLES = [
     ([False, True, True, False, True], [True, True, False, False, True], [2, 2, 2, 4, 0]),
     ([True, True, True, False, False, True], [True, False, True, True, False, False],
      [5, 0, 0, 3, 2, 0]),
+    ([True, False, True, False], [False, True, True, True], [0, 1, 0, 3]),
+    ([True, False, True, False], [False, False, True, False], [2, 3, 1, 2]),
+    ([True, True, False, False], [True, False, False, True], [0, 1, 2, 3]),
+    ([n % 3 > 0 for n in range(130)], [n % 7 > 2 or n > 105 for n in range(130)],
+     [n * n % 130 for n in range(130)]),
 ]  # fmt: skip
 
 EXERCISES = (
@@ -147,8 +157,11 @@ EXERCISES = (
         right=lambda val_actual, val_scores, test_actual, test_scores: _tuned(
             (val_actual, val_scores), (test_actual, test_scores)
         ),
-        inputs=[(*first, *second) for first, second in zip(SETS[:-1], SETS[1:], strict=True)],
-        extra_inputs=[UNDER_ONE * 2],
+        inputs=[*((*first, *second) for first, second in zip(SETS[:-1], SETS[1:], strict=True)),
+                *((*case, *_another_sample(*case)) for case in OTHER_SCALES), UNDER_ONE * 2,
+                ([False, True, True], [-0.4, -0.2, 0.3], [True, False, True], [-0.1, -0.3, 0.2]),
+                ([False, True, True], [2.02, 2.0402, 2.3],
+                 [True, False, True], [2.0403, 2.0401, 1])],
         by_hand=False,
         why="Your number can never beat your colleague's. Any gap between them is what they gained "
         "by letting the test set choose.",

@@ -47,7 +47,10 @@ EXERCISES = (
         name="my_brier",
         right=lambda actual, probabilities: ((probabilities - actual) ** 2).mean(),
         inputs=[([True, False], [0.8, 0.4]), ([True, False, True], [1.0, 0.0, 1.0]),
-                *((actual, [s / 10 for s in scores]) for actual, scores in scored()[1:12])],
+                *((actual, [s / 10 for s in scores]) for actual, scores in scored()[1:12]),
+                ([True, False, True], [0.0, 1.0, 0.5]), ([True] * 3, [0.125, 0.875, 0.345]),
+                ([False] * 3, [0.545, 0.015, 0.995]),
+                ([n % 3 == 0 for n in range(130)], [n / 129 for n in range(130)])],
         why="Unlike your AUC, it uses the numbers themselves, and not only their order.",
         mistakes=(
             Mistake("gaps not squared", lambda actual, p: abs(p - actual).mean(),

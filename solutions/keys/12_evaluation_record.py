@@ -212,7 +212,8 @@ EXERCISES = (
         name="leaked_rows",
         right=lambda train_groups, test_groups: np.isin(test_groups, train_groups).sum(),
         inputs=[([1, 2], [3]), ([1, 2], [2, 2]), ([4, 4, 5], [4, 6]), ([7, 8, 9], [9, 7, 3]),
-                ([1, 1, 2, 3, 3, 3], [3, 4, 1, 1, 5]), ([5, 6, 6, 8], [8, 8, 8, 6, 2, 2, 9])],
+                ([1, 1, 2, 3, 3, 3], [3, 4, 1, 1, 5]), ([5, 6, 6, 8], [8, 8, 8, 6, 2, 2, 9]),
+                ([9, 0, 4], [0, 6, 0, 9]), ([*range(9_000, 0, -60)], [*range(0, 12_000, 90)])],
         why="Run it on any split that you are handed, with patients or customers as the groups. "
         "Anything but 0 needs explaining.",
         mistakes=(

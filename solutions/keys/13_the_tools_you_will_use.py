@@ -8,7 +8,7 @@ import numpy as np
 from course_lib.metrics.inputs import Array
 from course_lib.practice import Function, Mistake, Number, Numbers, quiz
 
-from .shared import scored
+from .shared import any_scores
 
 
 def _column(classes: Array, probabilities: Array, positive: object) -> Array:
@@ -31,7 +31,19 @@ def _bill(y_true: Array, y_pred: Array) -> int:
 TWO = [[0.9, 0.1], [0.75, 0.25], [0.6, 0.4], [0.2, 0.8]]
 THREE = [[0.7, 0.2, 0.1], [0.25, 0.6, 0.15], [0.5, 0.1, 0.4], [0.8, 0.15, 0.05]]
 MODELS = [(["fraud", "genuine"], TWO), ([0, 1], TWO), ([1, 2], TWO), (["a", "b", "c"], THREE)]
-DAYS = [(actual, [score >= 5 for score in scores]) for actual, scores in scored(12)]
+FIVE = [[(1 + (n // 9 + 2 * k) % 5) / 15 for k in range(5)] for n in range(130)]
+OTHER_MODELS = [
+    ([False, True], TWO, False, 0.75),
+    ([False, True], TWO, True, 0.8),
+    ([-1, 1], TWO, -1, 0.605),
+    ([-1, 0, 1], THREE, 0, 0.1504),
+    ([0, 1], [[1.0, 0.0], [0.0, 1.0], [0.5, 0.5]], 1, 0),
+    ([0, 1], [[1.0, 0.0], [0.0, 1.0], [0.004, 0.996]], 1, 1),
+    *(([2, 3, 5, 10, 11], FIVE, positive, 0.3) for positive in (3, 10, 11)),
+]
+DAYS = [(actual, [score >= 5 for score in scores]) for actual, scores in any_scores()]
+DAYS += [([real] * 3, [flagged] * 3) for real in (False, True) for flagged in (False, True)]
+DAYS += [([False] * 3, [True, False, False]), ([True] * 3, [True, False, False])]
 
 EXERCISES = (
     Number(
@@ -129,7 +141,8 @@ EXERCISES = (
         right=lambda classes, probabilities, positive, threshold: np.sum(
             _column(classes, probabilities, positive) >= threshold
         ),
-        inputs=[(*model, one, cut) for model in MODELS for one in model[0] for cut in (0.25, 0.55)],
+        inputs=[(*model, one, cut) for model in MODELS for one in model[0] for cut in (0.25, 0.55)]
+        + OTHER_MODELS,
         by_hand=False,
         why="It no longer depends on how the labels happen to sort.",
         mistakes=(
@@ -153,7 +166,7 @@ EXERCISES = (
     Function(
         name="lump_bill",
         right=_bill,
-        inputs=[*DAYS, ([False] * 3, [False] * 3), ([True] * 3, [True] * 3)],
+        inputs=DAYS,
         by_hand=False,
         why="You can now give this function to `make_scorer`.",
         mistakes=(

@@ -19,9 +19,10 @@ def _over(top: Flags, bottom: Flags) -> float:
 
 def _trials() -> list[list[list[bool]]]:
     """Truth, flags and membership. In the first, the group has no negatives."""
-    rng = random.Random(15)
-    drawn = [[[rng.random() < p for _ in range(n)] for p in (0.4, 0.5, 0.6)] for n in range(6, 26)]
-    return [[[True, False], [True, True], [True, False]], *drawn]
+    rng, sizes = random.Random(15), [*range(6, 26), 130]
+    drawn = [[[rng.random() < p for _ in range(n)] for p in (0.4, 0.5, 0.6)] for n in sizes]
+    nobody, everybody = ([*drawn[3][:2], [member] * 9] for member in (False, True))
+    return [[[True, False], [True, True], [True, False]], nobody, everybody, *drawn]
 
 
 def _both_groups(answer: dict[str, float]) -> dict[str, float]:

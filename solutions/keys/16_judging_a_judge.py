@@ -72,8 +72,8 @@ EXERCISES = (
     Function(
         name="reported_rate",
         right=_reported,
-        inputs=[(rate, *judge) for rate in (0.2, 0.05, 0.7, 0.0, 1.0)
-                for judge in [(0.6, 0.9), (0.95, 0.7), (1.0, 1.0)]],
+        inputs=[(rate, *judge) for rate in (0.2, 0.05, 0.7, 0.0, 1.0, 0.125)
+                for judge in [(0.6, 0.9), (0.95, 0.7), (1.0, 1.0), (0.375, 0.125), (0.0, 0.0)]],
         why="Try a true rate of 0: a judge with any false alarms still reports something.",
         mistakes=(
             Mistake("false alarms left out", lambda rate, recall, specificity: rate * recall,
@@ -170,7 +170,8 @@ EXERCISES = (
         name="audited_recall",
         right=lambda caught, passed, checked, found: caught / (caught + found / checked * passed),
         inputs=[(30, 1_000, 100, 2), (8, 50, 50, 4), (120, 9_000, 300, 6), (40, 700, 200, 3),
-                (500, 20_000, 1_000, 35), (15, 400, 80, 0)],
+                (500, 20_000, 1_000, 35), (15, 400, 80, 0), (1, 7, 1, 1), (90, 25, 10, 7),
+                (3, 1, 1, 1)],
         why="A few misses in a small sample can stand for more than all the catches.",
         mistakes=(
             Mistake("the sample not scaled up",

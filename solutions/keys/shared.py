@@ -27,6 +27,22 @@ UNDER_ONE = (
 GRID = np.linspace(0, 1, 101)
 
 
+def _truth(cases: str) -> list[bool]:
+    return [one == "+" for one in cases]
+
+
+# What `scored` never has. A task that says "scores" allows all of these.
+OTHER_SCALES = [
+    UNDER_ONE,
+    (_truth("+-+-+--"), [-1.5, -3.25, 0.0, -0.5, 2.25, -1.5, -7.0]),
+    (_truth("-+-++--"), [-9, -2, -4, -6, -3, -8, -5]),
+    (_truth("-++-+--+"), [250, 120, 900, 101, 640, 130, 40, 300]),
+    (_truth("+--+-+--"), [2, 8, 3, 1, 9, 6, 4, 7]),  # worse than guessing
+    ([n % 3 == 0 or n > 110 for n in range(130)], [n // 2 + 30 * (n % 3 == 0) for n in range(130)]),
+]
+NEARLY_TIED = (_truth("+--+-+-"), [0.50003, 0.50001, 0.50004, 0.50006, 0.50002, 0.50005, 0.49999])
+
+
 def scored(count: int = 24) -> list[tuple[list[bool], list[int]]]:
     """Short lists of truth and scores, each with both classes. Many hold tied scores."""
     rng = random.Random(1)  # whose random() is promised to be the same in every Python
@@ -36,6 +52,37 @@ def scored(count: int = 24) -> list[tuple[list[bool], list[int]]]:
         if any(actual) and not all(actual):
             cases.append((actual, [1 + int(7 * rng.random()) + 2 * real for real in actual]))
     return cases
+
+
+def any_scores() -> list[tuple[list[bool], list[Any]]]:
+    """Truth and scores of every sort, each with both classes."""
+    return [*scored(), *OTHER_SCALES, NEARLY_TIED]
+
+
+def with_thresholds() -> list[tuple[list[bool], list[Any], float]]:
+    """Truth, with a real case in it, scores, and a threshold: on a score, or off them all."""
+    return [
+        *((actual, scores, 3 + i % 5) for i, (actual, scores) in enumerate(scored(), 2)),
+        *((*case, case[1][case[0].index(True)]) for case in [*OTHER_SCALES, NEARLY_TIED]),
+        *((*OTHER_SCALES[1], threshold) for threshold in (-8, -1.25, 0, 0.25, 3)),
+        (*NEARLY_TIED, 0.50004),
+        (*OTHER_SCALES[3], 260),
+        (*OTHER_SCALES[-1], 60),
+        (_truth("+++++"), [6, 2, 5, 9, 4], 4.5),
+    ]
+
+
+def drawn_scores(dice: np.random.RandomState) -> tuple[Array, Array]:
+    """Truth, with both classes in it, and scores that often tie, on a scale of their own."""
+    cases = dice.randint(8, 40)
+    actual = dice.permutation(cases) < dice.randint(2, cases - 1)
+    levels = dice.randint(9, size=cases) + 2 * actual
+    return actual, (levels + dice.randint(-12, 12)) * dice.choice([0.125, 0.5, 1, 25])
+
+
+def safe_to_round(share: float) -> bool:
+    """Whether two decimals are enough for it. That must not depend on a student's own draws."""
+    return 0.1 <= share <= 0.99
 
 
 def on_a_grid(answer: Any, when: Any = None) -> Mistake:
@@ -51,11 +98,12 @@ def ties_split(metric: Callable[..., float], cure: str) -> Mistake:
     """The mistake of taking tied cases one at a time, in whatever order a sort leaves them."""
 
     def nudged(real_by: float, actual: Array, scores: Array, *rest: Any) -> float:
-        return metric(actual, scores + real_by * actual + np.arange(len(scores)) / 1e4, *rest)
+        ranks = np.unique(scores, return_inverse=True)[1]
+        return metric(actual, ranks + real_by * actual + np.arange(len(ranks)) / 1e4, *rest)
 
     def some_order_gives(call: Any) -> bool:
         actual, scores, *rest = list(vars(call).values())[:-2]
-        ends = [nudged(by, np.array(actual), np.array(scores), *rest) for by in (-0.01, 0.01)]
+        ends = [nudged(by, np.array(actual), np.array(scores), *rest) for by in (-0.4, 0.4)]
         return min(ends) - 1e-3 <= call.got <= max(ends) + 1e-3
 
     message = (

@@ -118,7 +118,7 @@ def other_types(value):
         yield pd.Series(value, dtype="float32")
         yield {key: Fraction(item) for key, item in value.items()}
     elif isinstance(value, list):
-        named = pd.Series(value, index=list("abcde")[: len(value)])
+        named = pd.Series(value, index=[f"n{n}" for n in range(len(value))])
         yield from (tuple(value), np.float32(value), pd.Series(value), named)
     else:
         yield from (np.float32(value), float(np.float32(value)), np.array(value))

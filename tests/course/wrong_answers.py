@@ -12,7 +12,7 @@ import numpy as np
 
 import course_lib as cl
 from course_lib.practice import Function
-from tests.course.declared import COURSE, NOTEBOOKS
+from tests.course.declared import COURSE
 
 CONSTANTS = [0, 1, 0.5, -1, math.nan, math.inf]
 
@@ -22,7 +22,7 @@ def solutions() -> dict[str, str]:
     """The code of each answer cell, by the answer's name."""
     return {
         cell.metadata.nbgrader.grade_id: cell.source
-        for stem in NOTEBOOKS
+        for stem in COURSE.practice
         for cell in nbformat.read(COURSE.solutions / f"{stem}.ipynb", as_version=4).cells
         if cell.metadata.get("nbgrader", {}).get("solution")
     }

@@ -7,9 +7,9 @@ import numpy as np
 
 from course_lib.metrics.inputs import Array, Flags
 from course_lib.practice import Choice, Function, Mistake, Number, Numbers
-from course_lib.practice.assignments import Case, Misreading, Threshold, Written
+from course_lib.practice.assignments import Case, Dice, Misreading, Threshold, Written
 
-from ..shared import scored
+from ..shared import OTHER_SCALES, drawn_scores, with_thresholds
 from .answers import answers, follow
 from .brief import SETTINGS, asked, brief
 from .facts import Facts
@@ -380,17 +380,29 @@ def _bill(actual: Flags, scores: Array, threshold: float, false_alarm: float, mi
     return (flagged & ~actual).sum() * false_alarm + (~flagged & actual).sum() * miss
 
 
+def _drawn_call(dice: Dice) -> tuple[Any, ...]:
+    actual, scores = drawn_scores(dice)
+    return actual, scores, dice.choice(scores), *dice.randint(1, 2_000, size=2) / 4
+
+
+PRICES = [(2, 7), (9, 4), (0.75, 2.35), (3, 3), (1.45, 0.5), (0, 6), (5, 0), (35, 1_200)]
 TOTAL_BILL = Function(
     name="total_bill",
     lesson=5,
     points=3,
     right=_bill,
-    inputs=[(*case, 3 + i % 5, 2 + i % 3, 7 + 3 * (i % 4)) for i, case in enumerate(scored())],
+    inputs=[
+        *((*call, *PRICES[i % len(PRICES)]) for i, call in enumerate(with_thresholds())),
+        *(([True, False, False, True], [3, 6, 8, 7], 5, *prices) for prices in PRICES),
+        (*OTHER_SCALES[-1], 60, 4, 25),
+        ([False] * 4, [3, 6, 5, 1], 5, 2, 7),
+    ],
+    draw_input=_drawn_call,
     why="With this in a loop over the scores, you could find any cheapest threshold by hand.",
     mistakes=(
         Mistake(
             "> for >=",
-            lambda a, s, t, false_alarm, miss: _bill(a, s, t + 0.5, false_alarm, miss),
+            lambda a, s, t, false_alarm, miss: _bill(a, s, t + 1e-9, false_alarm, miss),
             "You returned {got}, which does not flag a score of {threshold}. A score on the "
             "threshold is flagged.",
             lesson=1,

@@ -7,9 +7,9 @@ import numpy as np
 
 from course_lib.metrics.inputs import Array, Flags
 from course_lib.practice import Function, Mistake, Number, Numbers
-from course_lib.practice.assignments import Case, Misreading, Threshold, Written
+from course_lib.practice.assignments import Case, Dice, Misreading, Threshold, Written
 
-from ..shared import scored
+from ..shared import any_scores, drawn_scores, safe_to_round
 from .answers import answers, follow
 from .brief import AVERAGES, SETTINGS, brief, promise, rival
 from .facts import Facts
@@ -331,12 +331,18 @@ def _in_order(actual: Flags, scores: Array, tie: float) -> float:
     return float(np.mean((gaps > 0) + tie * (gaps == 0)))
 
 
+def _drawn_call(dice: Dice) -> tuple[Flags, Array]:
+    call = drawn_scores(dice)
+    return call if safe_to_round(_in_order(*call, 0.5)) else _drawn_call(dice)
+
+
 AUC_BY_PAIRS = Function(
     name="auc_from_pairs",
     lesson=6,
     points=2,
     right=lambda actual, scores: _in_order(actual, scores, 0.5),
-    inputs=scored(),
+    inputs=any_scores(),
+    draw_input=_drawn_call,
     why="No threshold appears anywhere in it: AUC is about the order alone.",
     mistakes=(
         Mistake(

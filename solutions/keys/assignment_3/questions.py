@@ -358,7 +358,9 @@ CARRIED_PRECISION = Function(
         (recall, fpr, prevalence)
         for recall, fpr in [(0.9, 0.1), (0.8, 0.05), (0.6, 0.3), (1.0, 0.02), (0.5, 0.0)]
         for prevalence in (0.5, 0.2, 0.01)
-    ],
+    ]
+    + [(0.125, 0.625, 0.875), (0.7, 1.0, 0.3), (0.6, 0.2, 1.0), (0.995, 0.0005, 0.0004)],
+    draw_input=lambda dice: tuple(dice.randint(1, 1_000, size=3) / 1_000),
     why="On similar cases, recall and FPR stay the same. Precision changes with the prevalence.",
     mistakes=(
         Mistake(

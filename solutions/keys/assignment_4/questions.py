@@ -8,8 +8,9 @@ import numpy as np
 from course_lib.metrics.thresholds import sweep
 from course_lib.practice import Choice, Function, Mistake, Number, Numbers
 from course_lib.practice.agreement import agrees
-from course_lib.practice.assignments import Case, Misreading, Written
+from course_lib.practice.assignments import Case, Dice, Misreading, Written
 
+from ..shared import safe_to_round
 from .answers import MISTAKE_RATES, Method, follow, of_all_flags, of_all_homes, precision_for_recall
 from .backtest import LAST_TRAINING_MONTH, TOLERANCE, aucs, log_odds
 from .brief import brief, data
@@ -376,18 +377,34 @@ def _written(f: Facts, backtest: Pair) -> Written:
     )
 
 
+def _estimated_recall(caught: int, unflagged: int, tested: int, found: int) -> float:
+    return caught / (caught + unflagged * found / tested)
+
+
+def _drawn_call(dice: Dice) -> tuple[int, ...]:
+    unflagged = dice.randint(20, 3_000)
+    tested = dice.randint(1, unflagged + 1)
+    call = dice.randint(1, 1_000), unflagged, tested, dice.randint(tested + 1)
+    return call if safe_to_round(_estimated_recall(*call)) else _drawn_call(dice)
+
+
 RECALL_FROM_SAMPLE = Function(
     name="recall_from_sample",
     lesson=16,
     points=2,
-    right=lambda caught, unflagged, tested, found: caught / (caught + unflagged * found / tested),
+    right=_estimated_recall,
     inputs=[
         (30, 100, 10, 2),
         (50, 400, 40, 0),
         (60, 90, 90, 15),
         (120, 1700, 150, 7),
         (45, 2300, 200, 11),
+        (1, 7, 1, 1),
+        (3, 1, 1, 1),
+        (90, 25, 10, 7),
+        (800, 25_000, 1_200, 130),
     ],
+    draw_input=_drawn_call,
     why="Each fault in the sample stands for several that nobody saw.",
     mistakes=(
         Mistake(

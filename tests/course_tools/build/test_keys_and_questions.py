@@ -137,11 +137,20 @@ def number(*mistakes):
         ('Open(name="x", right=1, mistakes=[Mistake("p", 0, "", when=lambda f: f.no)])', "'no'"),
         ('Function(name="x", right=lambda n: 1 / n, inputs=[[0]])', "by zero"),
         ('Function(name="x", right=lambda n: oops, inputs=[[0]])', "oops"),
+        (
+            'Function(name="x", right=lambda a, b: a, inputs=[[1, [2]], [3, [2]]])',
+            "`b` is `[2]` in",
+        ),
     ],
 )
 def test_a_fault_in_a_key_gets_its_line_and_its_cure(course, line, cure):
     first = problems(course, line)[0]
     assert "one.py, line 3" in first and cure in first
+
+
+def test_an_argument_may_vary_in_the_drawn_calls_alone(course):
+    line = 'Function(name="x", right=lambda n: n, inputs=[[1]], draw_input=lambda d: [d.rand()])'
+    assert problems(course, line) == []
 
 
 def test_question_and_key_must_agree_and_no_name_is_used_twice(course):
