@@ -73,6 +73,7 @@ class Course:
     start_page: str  # "" if there is none
     pages: tuple[str, ...]  # notebooks that are not lessons, such as a glossary
     left_out: tuple[Assignment, ...] = ()  # assignments whose lesson has been dropped
+    files: tuple[str, ...] = ()  # files and folders to hand out, though no notebook names them
 
     @property
     def notebooks(self) -> Path:
@@ -134,6 +135,7 @@ def read_course(folder: Path) -> Course:
     others = [name for name in notebooks if name not in [*lessons, *keyed]]
     start = top.take("start_page", str, "a name", next((n for n in others if n[:2] == "00"), ""))
     pages = top.take("pages", list, names, [])
+    files = top.take("files", list, 'a list of paths, such as ["notebooks/formulas.pdf"]', [])
     quizzes = [name for name in keyed if name[:2] == "00" and name not in lessons]
     diagnostics = top.take("diagnostics", list, names, quizzes)
     # Beside an nbgrader assignment there are keys and no lessons.
@@ -158,6 +160,7 @@ def read_course(folder: Path) -> Course:
         start,
         tuple(pages),
         tuple(one for one in assignments if one.after not in lessons),
+        tuple(files),
     )
 
 

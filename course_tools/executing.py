@@ -19,11 +19,10 @@ from tqdm import tqdm
 
 from course_lib.course import Course
 from course_lib.settings import CourseError
-from course_lib.views import own_data
+from course_tools.attachments import attached
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MOST_SECONDS = 300  # for one cell
-NOT_COPIED = shutil.ignore_patterns(own_data.KEPT)  # where an author left a slider
 T = TypeVar("T")
 
 
@@ -49,10 +48,7 @@ def executed(course: Course, name: str, notebook: NotebookNode) -> NotebookNode:
         on_cell_execute=lambda cell, cell_index: started.append(cell_index + 1),
     )
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for part in (course.notebooks, course.exercises, course.keys):
-            if part.is_dir():
-                shutil.copytree(part, scratch / part.relative_to(course.root), ignore=NOT_COPIED)
-        shutil.copy(course.root / "course.toml", scratch)
+        _copy_as_published(course, Path(scratch))
         home = Path(scratch, "notebooks" if name.startswith("notebooks/") else "exercises")
         home.mkdir(exist_ok=True)
         try:
@@ -66,6 +62,17 @@ def executed(course: Course, name: str, notebook: NotebookNode) -> NotebookNode:
         except DeadKernelError:
             cause = "it crashed Python."
     raise CellFailed(course.root / name, started[-1], cause)
+
+
+def _copy_as_published(course: Course, scratch: Path) -> None:
+    """So a notebook that needs a file which learners will not have fails here first."""
+    notebooks = [*course.notebooks.glob("*.ipynb"), *course.exercises.glob("*.ipynb")]
+    for path in [*notebooks, *(course.root / name for name in ("course.toml", *attached(course)))]:
+        copy = scratch / path.relative_to(course.root)
+        copy.parent.mkdir(exist_ok=True, parents=True)
+        shutil.copy(path, copy)
+    if course.keys.is_dir():
+        shutil.copytree(course.keys, scratch / course.keys.relative_to(course.root))
 
 
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:

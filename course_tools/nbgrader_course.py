@@ -9,7 +9,7 @@ from course_lib.course import Course, installed
 from course_lib.practice.assignments.case import Written
 from course_lib.settings import CourseError
 from course_tools import published
-from course_tools.attachments import attachments
+from course_tools.attachments import attachments, key_files, left_out
 from course_tools.build import stale
 from course_tools.files import Output
 
@@ -63,10 +63,7 @@ def _assignment(course: Course, name: str) -> dict[str, bytes]:
     if course.root != installed().root:  # `check` uses the keys that it finds beside the notebook
         files["course.toml"] = (course.root / "course.toml").read_bytes()
         others = {*course.assignments, *(one.name for one in course.left_out)} - {name}
-        for path in sorted(course.keys.rglob("*.py")):
-            place = path.relative_to(course.keys)
-            if Path(place.parts[0]).stem not in others:
-                files[f"keys/{place.as_posix()}"] = path.read_bytes()
+        files |= {f"keys/{path}": one for path, one in key_files(course, without=others).items()}
     return files
 
 
@@ -84,6 +81,8 @@ def lay_out(course: Course, folder: Path) -> int:
     theirs = [n for n in output.edited(files) if (folder / n).read_bytes() != files[n]]
     output.publish({name: files[name] for name in files if name not in theirs})
     print(f"{len(course.practice)} assignments are in {folder / 'source'}.")
+    for note in left_out(course):
+        print(note)
     for name in theirs:
         print(f"  Kept your own {name}. Delete it and run this again to get the course's.")
     if (course.root / "private").is_dir():

@@ -21,7 +21,7 @@ def new(folder: Path) -> int:
     keys = [path.relative_to(course.root).as_posix() for path in course.keys.rglob("*.py")]
     names = [*published.names(course, solutions=True), *keys, "LICENSE"]
     files = {name: (course.root / name).read_bytes() for name in names}
-    files |= attachments(course)
+    files |= attachments(course, solutions=True)
     settings = (course.root / "course.toml").read_text(encoding="utf-8")
     files["course.toml"] = re.sub(r"(?m)^(follow_through =) false", r"\1 true", settings).encode()
     if not (folder / ".gitignore").exists():

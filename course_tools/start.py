@@ -32,7 +32,7 @@ def copy_course(folder: Path, solutions: bool = True) -> list[Path]:
             notebook = not_yet_run(name, published.notebook(course, name, solutions))
             if add_file(folder / name, published.as_bytes(notebook)):
                 added.append(folder / name)
-    for name, content in attachments(course).items():
+    for name, content in attachments(course, solutions).items():
         add_file(folder / name, content)
     return added
 

@@ -11,7 +11,7 @@ from course_lib.course import Course, Lesson, installed
 from course_lib.practice.keys import exercises_of
 from course_lib.settings import CourseError, guess
 from course_tools import navigation, published, quiz_editions
-from course_tools.attachments import attached
+from course_tools.attachments import attached, left_out
 from course_tools.build import figures, generated, key_checks, text_checks
 from course_tools.build.outputs import for_saving
 from course_tools.build.trial import tried
@@ -50,7 +50,7 @@ def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
         for name in notebooks
         if _content(course, name) != before[name]
     ]
-    for note in _notes(course, notebooks):
+    for note in [*_notes(course, notebooks), *left_out(course)]:
         print(note)
     warnings = [warning for part in parts for warning in part.warnings]
     for warning in warnings:
@@ -104,7 +104,8 @@ def practice(course: Course, stem: str) -> Part:
         part.notebooks[name] = for_saving(worked)
         part.problems += problems
 
-    part.problems += text_checks.dead_links(course, name, solution, attached(course))
+    files = attached(course, solutions=True)
+    part.problems += text_checks.dead_links(course, name, solution, files)
     part.problems += text_checks.leaks(course, stem, solution, blank)
     part.warnings += text_checks.dropped_lessons_named(course, name, solution)
     part.warnings += questions_left_out(course, stem)

@@ -107,6 +107,7 @@ def built(tmp_path_factory):
     edit(solution, "from course_lib", opens)  # if this fails, `check` is never imported
     write(root / "notebooks" / "data" / "n.txt", b"8")
     write(root / "exercises" / "axles.csv", b"1")
+    edit(root / "course.toml", "title", 'files = ["exercises/axles.csv"]\ntitle')
     assert main(["build", str(root)]) == 0
     return root
 

@@ -9,6 +9,7 @@ import pytest
 from course_lib.course import installed
 from course_tools import cli, published, start
 from course_tools.attachments import attached
+from tests.course_tools.build.tiny import edit
 
 
 def test_it_adds_what_is_missing_and_replaces_nothing(tmp_path, monkeypatch, capsys):
@@ -109,6 +110,7 @@ def test_a_handout_opens_at_its_first_page_and_gains_nothing(handout, monkeypatc
 
 def test_a_copy_inside_a_course_is_of_the_course_whose_keys_will_check_it(handout):
     (handout / "notebooks" / "fish.csv").write_text("size", encoding="utf-8")
+    edit(handout / "course.toml", "title", 'files = ["notebooks/fish.csv"]\ntitle')
     start.copy_course(handout / "work")
     assert contents(handout / "work").keys() == {"notebooks/my lesson.ipynb", "notebooks/fish.csv"}
 

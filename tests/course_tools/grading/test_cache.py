@@ -35,6 +35,7 @@ class Bench:
     def __init__(self, root, monkeypatch):
         self.root, self.patch, self.mark = make(root), monkeypatch, Mock(return_value=RESULT)
         write(root / "course.toml", f'{TOML}[assignments.task]\nafter = "churn"\n'.encode())
+        edit(root / "notebooks/01_axles.ipynb", "2 / 7", "open('data.csv')")
         self.given = {"student": "a", "notebook": "task", "cells": cells("x"), "limits": Limits()}
         monkeypatch.setattr(cache, "mark", self.mark)
         monkeypatch.setattr(cache, "_software", cache._software.__wrapped__)
@@ -73,7 +74,7 @@ CHANGES = {
     "settings": lambda b: edit(b.root / "course.toml", "after =", "written_points = 2\nafter ="),
     "lessons": lambda b: edit(b.root / "course.toml", '"01_axles",', ""),
     "secret": Bench.new_secret,
-    "attachment": lambda b: b.add("exercises/data.csv"),
+    "attachment": lambda b: b.add("notebooks/data.csv"),
     "course_lib": lambda b: b.add("course_lib/metrics/binary.py"),
     "course_tools": lambda b: b.add("course_tools/grading/marking.py"),
     "a library": lambda b: b.add("libraries/pandas-3.0.dist-info/METADATA"),

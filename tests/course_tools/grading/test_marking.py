@@ -6,7 +6,7 @@ from course_lib.course import read_course
 from course_tools.cli import main
 from course_tools.grading.marking import NEEDS_ITS_COURSE, NO_ID, NOT_ON_ROSTER
 from course_tools.roster import Enrolled
-from tests.course_tools.build.tiny import make
+from tests.course_tools.build.tiny import edit, make
 from tests.course_tools.grading.handing_in import RIGHT_FPR, write
 from tests.course_tools.grading.kernels import BOTH_WAYS, errors, marks, own_course, worked
 
@@ -26,6 +26,7 @@ def said(result, name):
 def test_a_teachers_notebook_runs_whole_and_only_their_key_counts(tmp_path, isolated):
     write(make(tmp_path) / "exercises" / "helper.py", b"STOPPED = 3")
     write(tmp_path / "notebooks" / "data" / "axles.txt", b"4")
+    edit(tmp_path / "course.toml", "title", 'files = ["exercises", "notebooks/data"]\ntitle')
     key = "from course_lib.practice import Number\nEXERCISES = [Number(name='axle_share', right=9)]"
     sources = [
         "from course_lib.practice import check, hint, progress\nimport helper",

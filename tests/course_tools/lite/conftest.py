@@ -12,6 +12,7 @@ SETTINGS = """
 title = "Axles <b>& more"
 lessons = ["01_ten_scores", "forêt 2"]
 diagnostics = []
+files = ["notebooks/heights.csv"]
 [assignments.assignment_1]
 after = "01_ten_scores"
 """

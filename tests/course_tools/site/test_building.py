@@ -189,9 +189,7 @@ def test_a_rebuild_replaces_its_own_files_and_nobody_elses(course, ran, tmp_path
     (out / "CNAME").write_text("mine", "utf-8")
     teach(course, "02_ducks")
     assert site(course, out) == 0
-    assert {path.stem for path in contents(out)} == {
-        *("02_ducks", "index", "heron", "heights", "CNAME", receipt.stem)
-    }
+    assert {path.stem for path in contents(out)} == {"02_ducks", "index", "CNAME", receipt.stem}
 
     (out / "download/notebooks/02_ducks.ipynb").write_text("my notes", "utf-8")
     teach(course, "02_ducks", "01_herons")
