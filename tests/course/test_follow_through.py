@@ -1,12 +1,14 @@
 """A slip is charged once, and an answer made up to save work earns nothing further."""
 
 import math
+import re
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 from sklearn import metrics
 
+from course_tools.build.key_checks import making
 from course_tools.cases import Dealer
 from course_tools.follow_through import marked
 from tests.course.declared import ASSIGNMENTS, COURSE, case_of
@@ -159,3 +161,112 @@ def test_no_odd_number_stops_the_marking_or_is_followed(assignment, odd):
         for q in case.questions
     }
     assert lost(case, answers) == lost(case, answers, follow_through=False)
+
+
+def worked_1(case, above=False, swapped=False, catches=False, licence=0, miss_off=0):
+    """Assignment 1, by a student who keeps to one way of working."""
+    real, scores = case.data["labels"] == right(case, "positive_label"), case.data["scores"]
+    today = int(re.search(r"scores (\d+) or more", case.brief[0])[1])
+    false_alarm, miss = right(case, "mistake_prices").values()
+    miss += miss_off
+
+    def counted(actual, scores, t):
+        c = {
+            "tp": (flagged := scores > t if above else scores >= t)[actual].sum(),
+            "fp": flagged[~actual].sum(),
+            "fn": (~flagged)[actual].sum(),
+            "tn": (~flagged)[~actual].sum(),
+        }
+        return c | {"fp": c["fn"], "fn": c["fp"]} if swapped else c
+
+    def total_bill(actual, scores, t, false_alarm, miss):
+        c = counted(actual, scores, t)
+        return (c["fp"] + catches * c["tp"]) * false_alarm + c["fn"] * miss
+
+    def bill(t):
+        return total_bill(real, scores, t, false_alarm, miss) + licence
+
+    return {
+        "cells_today": counted(real, scores, today),
+        "mistake_prices": {"false_alarm": false_alarm, "miss": miss},
+        "bill_today": bill(today),
+        "bill_without_model": min(bill(-1), bill(101)),
+        "cheapest_cut": min(np.unique(scores), key=bill),
+        "matching_beta": math.sqrt(miss / false_alarm),
+        "total_bill": total_bill,
+    }
+
+
+def licence_of(case):
+    return int(re.search(r"licence is £([\d,]+)", case.brief[2])[1].replace(",", ""))
+
+
+@pytest.mark.parametrize(
+    ("way", "charged"),
+    [
+        ({"above": True}, {"cells_today"}),
+        ({"swapped": True}, {"cells_today"}),
+        ({"catches": True}, {"bill_today"}),
+        ({"licence": True}, {"bill_today"}),
+        ({"above": True, "licence": True}, {"cells_today", "bill_today"}),
+        ({"above": True, "miss_off": -40}, {"cells_today", "mistake_prices"}),
+        ({"catches": True, "miss_off": -40}, {"mistake_prices", "bill_today"}),
+    ],
+    ids=str,
+)
+def test_a_mistake_made_throughout_assignment_1_is_charged_once(way, charged):
+    for case in (case_of("assignment_1", one) for one in IDS[:8]):
+        answers = worked_1(case, **way | {"licence": licence_of(case) * ("licence" in way)})
+        assert lost(case, answers) == charged
+        assert lost(case, answers, follow_through=False) > charged
+
+
+def test_a_repeated_mistake_is_charged_where_it_first_shows_and_is_still_explained():
+    case = case_of("assignment_1", IDS[0])
+    answers = worked_1(case, above=True)
+    assert lost(case, {"total_bill": answers["total_bill"]}) == {"total_bill"}
+    later = {name: answers[name] for name in ("cheapest_cut", "total_bill")}
+    assert lost(case, later) == {"cheapest_cut"}
+    for earns in (True, False):
+        said = verdicts(case, later, earns)["total_bill"].message
+        assert "A score on the threshold is flagged" in said
+        assert "repeats a mistake that you made in `cheapest_cut`" in said
+
+
+def test_one_mistake_does_not_excuse_another():
+    case = case_of("assignment_1", IDS[0])
+    answers = worked_1(case, above=True)
+    for other in ({"catches": True}, {"catches": True, "above": True}):
+        function = worked_1(case, **other)["total_bill"]
+        assert lost(case, answers | {"total_bill": function}) == {"cells_today", "total_bill"}
+
+
+# Each has several names, as each question has its own words for it.
+ONE_MISTAKE = [
+    {"AUC from predictions", "AP from predictions"},
+    {"AP for AUC", "AUC for AP"},
+    {"monthly rates averaged", "district rates averaged"},
+]
+LEFT_OUT = {
+    "0.5 as the natural threshold",  # charged each time, as it takes no work on the case
+    "part of a price left out",  # it has several forms, and each is tried above
+    "catches charged as false alarms",  # tried above, where the lower baseline is taken
+}
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_each_named_mistake_is_charged_once_however_many_questions_allow_it(assignment):
+    twice = set()
+    for case in (case_of(assignment, one) for one in IDS[:8]):
+        names = {m.name for q in case.questions for m in q.mistakes if m.name} - LEFT_OUT
+        for same in [*({name} for name in names), *ONE_MISTAKE]:
+            answers = {
+                q.name: making(q, m)
+                for q in case.questions
+                for m in q.mistakes[::-1]
+                if m.name in same and q.name != "memo_faults"  # where the mistake is a colleague's
+                if making(q, m) != math.inf  # no points follow to or from flagging nothing
+            }
+            if len(charged := lost(case, answers)) > 1:
+                twice.add((*same, *sorted(charged)))
+    assert twice == set()

@@ -55,12 +55,22 @@ class Misreading:
 class Followed:
     """The later answers that are right, given the student's own wrong answers to `slips`.
 
+    `repeats` names any mistakes of method that these answers also hold, such as `>` for `>=`. The
+    first question in which a student makes such a mistake loses its points, and no later one does.
+
     >>> Followed(["price"], {"bill": 3 * 40}).answers
     {'bill': 120}
     """
 
     slips: Sequence[str]
     answers: Answers
+    repeats: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.answers, Mapping):
+            raise ValueError('a Followed needs its answers in a dict, such as `{"bill": 120}`.')
+        object.__setattr__(self, "slips", _tuple_of(str, self.slips, "`slips`", "names"))
+        object.__setattr__(self, "repeats", _tuple_of(str, self.repeats, "`repeats`", "names"))
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,44 @@
 """The right answers, and those that follow from a student's own earlier slip."""
 
 import math
-from collections.abc import Iterator, Mapping
-from itertools import product
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
+from itertools import combinations, product
 from typing import Any
 
+import numpy as np
+
 from course_lib.metrics.binary import Confusion
-from course_lib.metrics.thresholds import sweep
+from course_lib.metrics.inputs import Array, Flags
+from course_lib.metrics.thresholds import Sweep, sweep
 from course_lib.practice.assignments import Followed
 
 from ..assignment_cells import cells_of, counted_on
-from ..assignment_drawing import cheapest_cuts
 from .facts import Facts
+
+# Mistakes of method, which a student is likely to make again in each question that allows them.
+ABOVE, SWAPPED = "> for >=", "FP and FN swapped"
+CATCHES, LICENCE = "catches charged as false alarms", "a fixed cost on the bill"
+METHODS = [made for n in range(5) for made in combinations((ABOVE, SWAPPED, CATCHES, LICENCE), n)]
+
+
+def _cost(tp: Any, fp: Any, fn: Any, prices: tuple[float, float], made: Collection[str]) -> Any:
+    if SWAPPED in made:
+        fp, fn = fn, fp
+    return (fp + tp if CATCHES in made else fp) * prices[0] + fn * prices[1]
+
+
+def total_bill(made: Collection[str] = ()) -> Callable[..., Any]:
+    """The function that question 10 asks for, with these mistakes `made` in it."""
+
+    def bill(
+        actual: Flags, scores: Array, threshold: float, false_alarm: float, miss: float
+    ) -> Any:
+        flagged = scores > threshold if ABOVE in made else scores >= threshold
+        tp, fp, fn = (flagged & actual).sum(), (flagged & ~actual).sum(), (~flagged & actual).sum()
+        return _cost(tp, fp, fn, (false_alarm, miss), made)
+
+    return bill
 
 
 def answers(
@@ -49,10 +76,43 @@ def follow(f: Facts, wrong: Mapping[str, Any]) -> Iterator[Followed]:
         if not 0 < theirs["managers_share"] < 1:
             del theirs["managers_share"]
         yield Followed(slips, theirs)
-        real = ~f.real if other_class else f.real
-        for cut in cheapest_cuts(real, f.scores, *(prices or (f.false_alarm, f.miss))):
-            if f.scores.min() < cut < math.inf:  # to flag all or nothing takes no search
-                yield Followed(slips, {"cheapest_cut": cut})
+        s = sweep(~f.real, f.scores) if other_class else f.sweep
+        for made, worked in _worked(f, s, cells, prices or (f.false_alarm, f.miss)):
+            yield Followed(slips, worked, repeats=made)
+    exchanged = {"false_alarm": f.miss, "miss": f.false_alarm}
+    yield Followed([], {"mistake_prices": exchanged}, repeats=[SWAPPED])
+    for made in METHODS:
+        if LICENCE not in made:
+            yield Followed([], {"total_bill": total_bill(made)}, repeats=made)
+    if f.asked == "recall":
+        at = {"managers_share": f.today, "recall_at_capacity": f.sweep.within_capacity(f.capacity)}
+        precisions = {name: f.sweep.at(threshold).precision for name, threshold in at.items()}
+        yield Followed([], precisions, repeats=["precision for recall"])
+
+
+def _worked(
+    f: Facts, s: Sweep, cells: Confusion | None, prices: tuple[float, float]
+) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
+    """For each way of working: the cells, the two bills, and each cheapest threshold."""
+    levels = [*np.unique(f.scores).tolist(), math.inf]
+    counts = [s.at(level) for level in levels]
+    tp, fp, fn = np.array([(c.tp, c.fp, c.fn) for c in counts]).T
+    for made in METHODS:
+        fixed = f.licence if LICENCE in made else 0
+        bills = _cost(tp, fp, fn, prices, made) + fixed
+        c = s.at(f.today + 1 if ABOVE in made else f.today)
+        c = cells or (replace(c, fp=c.fn, fn=c.fp) if SWAPPED in made else c)
+        theirs = {
+            "cells_today": cells_of(c),
+            "bill_today": _cost(c.tp, c.fp, c.fn, prices, set(made) - {SWAPPED}) + fixed,
+            "bill_without_model": min(bills[0], bills[-1]),
+        }
+        yield made, theirs
+        # The question tries each score. But a made-up price must not make the top one the answer.
+        lowest = min(bills[:-1] if set(prices) == {f.false_alarm, f.miss} else bills)
+        for at in range(1, len(levels) - 1):  # to flag all or nothing takes no search
+            if math.isclose(bills[at], lowest):
+                yield made, {"cheapest_cut": levels[at - 1 if ABOVE in made else at]}
 
 
 def _misread(f: Facts, false_alarm: float, miss: float) -> tuple[float, float] | None:

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.practice import Choice, Function, Mistake, Number, Numbers
 from course_lib.practice.assignments import Case, Dice, Misreading, Threshold, Written
 
 from ..shared import OTHER_SCALES, drawn_scores, with_thresholds
-from .answers import answers, follow
+from .answers import ABOVE, CATCHES, LICENCE, SWAPPED, answers, follow, total_bill
 from .brief import SETTINGS, asked, brief
 from .facts import Facts
 
@@ -180,6 +179,15 @@ def _mistake_prices(f: Facts, right: dict[str, int]) -> Numbers:
     )
 
 
+def _with_the_licence(f: Facts, bill: int) -> Mistake:
+    return Mistake(
+        LICENCE,
+        bill + f.licence,
+        f"£{{got}} includes the £{f.licence:,} licence. You pay that whatever you decide, so it is "
+        "not the price of any mistake.",
+    )
+
+
 def _bill_today(f: Facts, right: int) -> Number:
     c = f.sweep.at(f.today)
     return Number(
@@ -195,12 +203,7 @@ def _bill_today(f: Facts, right: int) -> Number:
                 f"£{{got}} charges for all {c.flagged} flags. The {c.tp} that found a problem are "
                 "not mistakes, and the brief says that nobody counts them as a cost.",
             ),
-            Mistake(
-                "a fixed cost on the bill",
-                right + f.licence,
-                f"£{{got}} includes the £{f.licence:,} licence. You pay that whatever you decide, "
-                "so it is not the price of any mistake.",
-            ),
+            _with_the_licence(f, right),
         ],
         otherwise=f"TP and TN are free. FP is {c.fp} and FN is {c.fn}, at {_prices(f)}.",
     )
@@ -234,6 +237,7 @@ def _bill_without_model(f: Facts, right: int) -> Number:
                 f"£{{got}} charges for all {c.total:,} {place.things}. When you flag everything, "
                 f"only the {c.negatives:,} {place.fine} ones are false alarms.",
             ),
+            _with_the_licence(f, right),
         ],
         otherwise=f"Flagging everything makes {c.negatives:,} false alarms, and flagging nothing "
         f"makes {c.positives} misses. Price both, at {_prices(f)}.",
@@ -354,30 +358,28 @@ def _recall_at_capacity(f: Facts, right: float) -> Number:
 
 def _written(f: Facts) -> Written:
     cut, full = _cheapest(f), f.sweep.within_capacity(f.capacity)
-    flags = f.sweep.at(cut).flagged
+    flags, right = f.sweep.at(cut).flagged, answers(f)
+    lowest = f.sweep.at(cut).cost(false_alarm=f.false_alarm, miss=f.miss)
+    today, no_model = right["bill_today"], right["bill_without_model"]
     return Written(
         "Write three to five sentences to your manager, who has not taken this course. Say which "
         "threshold you advise, what it saves, and what you will do next month.",
         [
             "Advises a threshold because of what the mistakes cost, and not because of accuracy "
             f"or an F-score. The cheapest is {cut}; today's is {f.today}.",
-            f"Gives the saving in pounds, and says what it is compared with: {_bill_at(f, cut)}, "
-            f"against {_bill_at(f, f.today)} today or £{answers(f)['bill_without_model']:,} with "
-            "no model.",
-            f"Compares the {flags} flags with the {f.capacity} that the team can check, and "
+            "Gives the saving in pounds, or both bills, and says what it is compared with. At "
+            f"{cut} the bill is £{lowest:,.0f}. That saves £{today - lowest:,.0f} of today's "
+            f"£{today:,}, or £{no_model - lowest:,.0f} of the £{no_model:,} with no model.",
+            f"Compares the {flags} flags at {cut} with the {f.capacity} that the team can check, "
+            "and "
             + (
-                f"raises the threshold to {full} or asks for more staff."
+                f"asks for more staff, or checks only the highest scores: {full} or more fits."
                 if flags > f.capacity
                 else "sees that they fit."
             ),
             "A manager could act on it: any term from the course is explained.",
         ],
     )
-
-
-def _bill(actual: Flags, scores: Array, threshold: float, false_alarm: float, miss: float) -> Any:
-    flagged = scores >= threshold
-    return (flagged & ~actual).sum() * false_alarm + (~flagged & actual).sum() * miss
 
 
 def _drawn_call(dice: Dice) -> tuple[Any, ...]:
@@ -390,7 +392,7 @@ TOTAL_BILL = Function(
     name="total_bill",
     lesson=5,
     points=3,
-    right=_bill,
+    right=total_bill(),
     inputs=[
         *((*call, *PRICES[i % len(PRICES)]) for i, call in enumerate(with_thresholds())),
         *(([True, False, False, True], [3, 6, 8, 7], 5, *prices) for prices in PRICES),
@@ -401,23 +403,21 @@ TOTAL_BILL = Function(
     why="With this in a loop over the scores, you could find any cheapest threshold by hand.",
     mistakes=(
         Mistake(
-            "> for >=",
-            lambda a, s, t, false_alarm, miss: _bill(a, s, t + 1e-9, false_alarm, miss),
+            ABOVE,
+            total_bill([ABOVE]),
             "You returned {got}, which does not flag a score of {threshold}. A score on the "
             "threshold is flagged.",
             lesson=1,
         ),
         Mistake(
             "the prices swapped",
-            lambda a, s, t, false_alarm, miss: _bill(a, s, t, miss, false_alarm),
+            total_bill([SWAPPED]),
             "You returned {got}, which charges {miss} for a false alarm and {false_alarm} for a "
             "miss. A false alarm is flagged and not real.",
         ),
         Mistake(
-            "catches charged as false alarms",
-            lambda a, s, t, false_alarm, miss: (
-                (s >= t).sum() * false_alarm + ((s < t) & a).sum() * miss
-            ),
+            CATCHES,
+            total_bill([CATCHES]),
             "You returned {got}, which charges for every flag. Only mistakes go on this bill.",
         ),
     ),

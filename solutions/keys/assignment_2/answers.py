@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.metrics.multiclass import multiclass
 from course_lib.metrics.thresholds import sweep
 from course_lib.practice import Number
 from course_lib.practice.assignments import Followed
@@ -50,3 +51,34 @@ def follow(f: Facts, wrong: Mapping[str, Any]) -> Iterator[Followed]:
     for total, today in product(totals, (f.today, f.today + 1)):
         if shows("overall_recall", reading := answers(f, total=total, today=today)):
             yield Followed(["overall_recall"], reading)
+    yield from _repeated(f)
+
+
+def _repeated(f: Facts) -> Iterator[Followed]:
+    """Mistakes of method, with what each gives in every question that allows it."""
+    for other_class, unseen_left_out, above in product((False, True), repeat=3):
+        made = {"other class": other_class, "unseen": unseen_left_out, "> for >=": above}
+        repeats = [name for name in made if made[name]]
+        total = int((f.real != other_class).sum()) if unseen_left_out else 0
+        theirs = answers(f, other_class, total, f.today + 1 if above else f.today)
+        if above and "promised_cut" in theirs:  # they may try each whole number, or each score
+            cut = theirs.pop("promised_cut")
+            for lower in (cut - 1, f.scores[f.scores < cut].max(initial=-1).item()):
+                yield Followed([], {"promised_cut": lower}, repeats)
+        yield Followed([], theirs, repeats)
+    s = f.sweep
+    decisions = sweep(f.real, np.where(f.scores >= f.today, 0.75, 0.25))
+    for mistake, auc, ap in [
+        ("decisions for scores", decisions.roc_auc, decisions.average_precision),
+        ("AUC and AP swapped", s.average_precision, s.roc_auc),
+    ]:
+        yield Followed([], {"candidate_auc": auc, "candidate_ap": ap}, [mistake])
+    rival_ap = sweep(f.real, f.likeness).average_precision
+    yield Followed([], {"rival_auc": rival_ap}, ["AUC and AP swapped"])
+    swapped = multiclass(f.sorted_kinds, f.true_kinds)
+    kind = swapped.per_class[f.watched]
+    theirs_by_kind = {
+        "headline_f1": swapped.f1(f.average),
+        "funders_kind": {"precision": kind.precision, "recall": kind.recall},
+    }
+    yield Followed([], theirs_by_kind, ["rows and columns swapped"])

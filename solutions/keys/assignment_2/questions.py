@@ -309,16 +309,33 @@ def _funders_kind(f: Facts) -> Numbers:
 
 def _written(f: Facts, right: dict[str, float]) -> Written:
     cut, kind = right["promised_cut"], f.sorting.per_class[f.watched]
-    kept = "is" if right["overall_recall"] >= f.promise else "is not"
+    today, advised = f.sweep.at(f.today), f.sweep.at(cut)
+    is_kept = today.tp >= f.total * f.promise  # exactly: as a float, 0.7 is under seven in ten
+    if not is_kept:
+        advice = (
+            f"Advises a lower threshold, and says what it costs: at {cut}, {advised.fp} false "
+            f"candidates enter the survey in that week, against {today.fp} today."
+        )
+    elif advised == today:
+        advice = (
+            f"Advises keeping {f.today}, as any threshold that keeps fewer candidates breaks the "
+            f"promise. Says what it costs: {today.fp} false candidates in that week."
+        )
+    else:
+        advice = (
+            f"Advises keeping {f.today}, or raising it as far as {cut}, and says what that costs: "
+            f"{today.fp} false candidates enter the survey in that week today, and {advised.fp} "
+            f"at {cut}."
+        )
     return Written(
         "Write three to five sentences to the director, who has not taken this course. Say whether "
         "the survey keeps its promise, what you advise, and what the funders should know about "
         "the sorter.",
         [
-            f"Says that the promise of {promise(f)} {kept} kept today, and counts the {f.unseen} "
-            f"that the detector did not save: recall is {right['overall_recall']:.2f}.",
-            f"Advises a threshold, and says what it costs: at {cut}, {f.sweep.at(cut).fp} false "
-            f"candidates enter the survey, against {f.sweep.at(f.today).fp} today.",
+            f"Says that the promise of {promise(f)} {'is' if is_kept else 'is not'} kept today, "
+            f"and counts the {f.unseen} that the detector did not save: the survey records "
+            f"{today.tp} of {f.total}, or {right['overall_recall']:.1%}.",
+            advice,
             f"Reports {f.watched} beside the F1 of {f.sorting.f1(f.average):.2f}: its precision "
             f"is {kind.precision:.2f}, and its recall {kind.recall:.2f}.",
             "A director could act on it: any term from the course is explained.",

@@ -11,7 +11,7 @@ from course_lib.metrics.intervals import Z, wilson
 from course_lib.practice import Function, Mistake, Number, Numbers
 from course_lib.practice.assignments import Case, Misreading, Threshold, Written
 
-from .answers import cheapest, follow, precision_there, reported
+from .answers import FORMULAS, cheapest, follow, precision_there, reported
 from .brief import SETTINGS, brief
 from .facts import Facts, carried
 from .memo import memo_faults
@@ -341,9 +341,9 @@ def _written(f: Facts) -> Written:
             f"Reports the {f.test.name} batch, at the threshold chosen on the {f.validation.name} "
             f"batch: at {f.cut} it finds {c.tp} of {c.positives}, with {c.fp} false alarms.",
             f"Says how uncertain that is: recall could be from {low:.2f} to {high:.2f}.",
-            "Warns the borrower that positives are rarer there, so that only "
-            f"{precision_there(f, f.alarms):.1%} of flags will be real, and it will need a team "
-            f"of {math.ceil(f.people)}.",
+            "Warns the borrower that positives are rarer there. At its own threshold, about "
+            f"{precision_there(f, f.alarms):.1%} of flags will be real, and an average week will "
+            f"need a team of {math.ceil(f.people)}.",
             "A manager could act on it: any term from the course is explained.",
         ],
     )
@@ -365,18 +365,18 @@ CARRIED_PRECISION = Function(
     mistakes=(
         Mistake(
             "the base rate ignored",
-            lambda recall, fpr, prevalence: carried(recall, fpr, 0.5),
+            FORMULAS["the base rate ignored"],
             "You returned {got}, as if the classes were equally common. Recall applies to the "
             "share {prevalence} of the cases, and FPR to the rest.",
         ),
         Mistake(
             "FPR applied to all cases",
-            lambda recall, fpr, prevalence: recall * prevalence / (recall * prevalence + fpr),
+            FORMULAS["FPR applied to all cases"],
             "You returned {got}. Only negatives can be false alarms: multiply FPR by their share.",
         ),
         Mistake(
             "specificity for FPR",
-            lambda recall, fpr, prevalence: carried(recall, 1 - fpr, prevalence),
+            FORMULAS["specificity for FPR"],
             "You returned {got}, using 1 - FPR. FPR is already the share of negatives flagged.",
         ),
     ),

@@ -1,7 +1,7 @@
 """The right answers, and those that follow from a student's own earlier slip."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from statistics import fmean
 
@@ -77,13 +77,33 @@ def follow(f: Facts, wrong: Answers) -> Iterator[Followed]:
     if leak in COUNTERS:
         theirs = aucs(f.table, (log_odds(f.table), log_odds(f.table, without=leak)))
         yield Followed(["leaking_counter"], {"backtest_aucs": theirs})
-    slipped = Method(f, above=True), of_all_homes(f), of_all_flags(f), precision_for_recall(f)
+    slipped = {
+        "> for >=": Method(f, above=True),
+        "mistakes over all homes": of_all_homes(f),
+        "false alarms over all flags": of_all_flags(f),
+        "precision for recall": precision_for_recall(f),
+    }
     yield from _from_their_drift(Method(f), wrong, [])
-    for method in Method(f), *slipped:
+    for method in Method(f), *slipped.values():
         if agrees(wrong.get("year_rates"), method.year()):
             yield Followed(["year_rates"], method.answers())
             yield from _from_their_drift(method, wrong, ["year_rates"])
         yield from _from_their_district(method, wrong)
+    for mistake, method in slipped.items():  # which may first show after question 1
+        rates = method.districts(f.gap_in, f.district)
+        yield Followed([], {"district_rates": rates}, [mistake])
+        for way in _from_their_drift(method, wrong, []):
+            yield replace(way, repeats=[mistake])
+    averaged = {
+        "before_and_after": monthly_means(f),
+        "district_rates": Method(f).districts(f.gap_in, f.district, against="their mean"),
+    }
+    yield Followed([], averaged, ["rates averaged"])
+
+
+def monthly_means(f: Facts) -> Rates:
+    monthly, first = f.monthly(f.drifts), f.month - 1
+    return {"before": fmean(monthly[:first]), "after": fmean(monthly[first:])}
 
 
 def _from_their_drift(method: Method, wrong: Answers, slips: list[str]) -> Iterator[Followed]:

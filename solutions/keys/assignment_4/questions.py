@@ -11,7 +11,15 @@ from course_lib.practice.agreement import agrees
 from course_lib.practice.assignments import Case, Dice, Misreading, Written
 
 from ..shared import safe_to_round
-from .answers import MISTAKE_RATES, Method, follow, of_all_flags, of_all_homes, precision_for_recall
+from .answers import (
+    MISTAKE_RATES,
+    Method,
+    follow,
+    monthly_means,
+    of_all_flags,
+    of_all_homes,
+    precision_for_recall,
+)
 from .backtest import LAST_TRAINING_MONTH, TOLERANCE, aucs, log_odds
 from .brief import brief, data
 from .facts import CHANGES, COUNTERS, Facts
@@ -218,7 +226,6 @@ def _what_drifted(f: Facts) -> Choice:
 
 def _before_and_after(f: Facts, right: Pair) -> Numbers:
     monthly, first = f.monthly(f.drifts), f.month - 1
-    averaged = {"before": np.mean(monthly[:first]), "after": np.mean(monthly[first:])}
     mistakes = [
         Mistake(
             "the month of the change counted as before",
@@ -228,7 +235,7 @@ def _before_and_after(f: Facts, right: Pair) -> Numbers:
         ),
         Mistake(
             "monthly rates averaged",
-            averaged,
+            monthly_means(f),
             "That is the mean of the monthly rates. The months differ in size, so count all the "
             "homes of each period together.",
         ),
@@ -364,13 +371,13 @@ def _written(f: Facts, backtest: Pair) -> Written:
         "Write four to six sentences to your manager, who has not taken this course. Say what is "
         "wrong with each of her three statements, and what the company should do next.",
         [
-            f"Says that `{f.leak}` was changed after the decision, and that a model trained "
-            f"without it has an AUC of {backtest['without_leak']:.2f}, not "
-            f"{backtest['with_leak']:.2f}.",
-            f"Says that the {CALLED[f.drifts]} {f.way} in month {f.month}, from {before:.2f} to "
-            f"{after:.2f}, so the report should use the later months.",
-            f"Says that `{f.district}` bears more {kind}: {there:.0%} of its {whole}, against "
-            f"{elsewhere:.0%} elsewhere. Says what that means for those customers.",
+            f"Says that `{f.leak}` was changed after the decision, in a way that shows the fault, "
+            "and that a model trained without it has an AUC of "
+            f"{backtest['without_leak']:.2f}, not {backtest['with_leak']:.2f}.",
+            f"Says that the {CALLED[f.drifts]} {f.way} in month {f.month}. It was {before:.2f} "
+            f"before that and {after:.2f} from then on, so the report should use the later months.",
+            f"Says that `{f.district}` has a higher rate of {kind}: {there:.0%} of its {whole}, "
+            f"against {elsewhere:.0%} elsewhere. Says what that means for those customers.",
             "A manager could act on it: it gives a next step, and any term from the course is "
             "explained.",
         ],
