@@ -24,6 +24,8 @@ from course_lib.records.grids import HEADER_WITHIN, Grid
 NUMBER = re.compile(r"\s*[-+−]?[.,]?\d[\d.,]*(e[-+]?\d+)?\s*%?\s*", re.IGNORECASE)
 LONGEST_SAMPLED = 100  # characters of a cell, which are enough to show its kind
 
+Pair = tuple[str, str]  # a row's truth, and the model's output
+
 
 class Layout:
     """How wide the rows are, and where in them the columns at `places` of the header lie."""
@@ -34,7 +36,9 @@ class Layout:
         self.separator = separator
         self.header, self.width, self.places = header, len(header), list(places)
         widths = set(map(len, sample))
-        if widths == {len(header) + 1} and starts_with_row_names(sample, places[0]):
+        # Between commas, a cell too many in every row may be the decimals of a number.
+        has_one_more = widths == {len(header) + 1} and separator != ","
+        if has_one_more and starts_with_row_names(sample, places[0]):
             self.width, self.places = len(header) + 1, [place + 1 for place in places]
         elif len(widths) == 1 and not any(has_text(row[len(header) :]) for row in sample):
             self.width = max(len(header), *widths)  # a separator at the end of every row
@@ -62,6 +66,11 @@ class Layout:
         return all(kind(row[i]) in self._kinds[i + missing] for i in range(start, len(row)))
 
 
+def is_filled(row: Row) -> bool:
+    limits.within_limit(len(row), limits.MAX_COLUMNS, "columns")
+    return has_text(row)
+
+
 def kind(cell: str) -> str:
     if not cell.strip():
         return "blank"
@@ -77,7 +86,7 @@ def starts_with_row_names(rows: list[Row], place: int) -> bool:
 def is_case(truth: str, output: str, labels: Collection[str]) -> bool:
     """Whether two cells are a label and a model's output. A whole class may be out of sight."""
     truth, output = columns.label(truth), columns.label(output)
-    is_output = kind(output) == "number" or output in {"0", "1", *labels, *columns.NO_SCORE}
+    is_output = kind(output) == "number" or output in labels or output in columns.NO_SCORE
     if truth in labels:
         return is_output or (len(labels) < 2 and kind(output) == "text")
     return len(labels) < 2 and bool(truth and output) and (is_output or output == truth)
@@ -85,7 +94,7 @@ def is_case(truth: str, output: str, labels: Collection[str]) -> bool:
 
 def columns_at(grid: Grid, header_index: int, places: list[int]) -> dict[int, Column]:
     """The columns at these places of the header. The first two are the truth and the output."""
-    below = filter(has_text, islice(grid.rows(), header_index + 1, None))
+    below = filter(is_filled, islice(grid.rows(), header_index + 1, None))
     sample = [[cell[:LONGEST_SAMPLED] for cell in row] for row in islice(below, HEADER_WITHIN)]
     if not sample:
         raise ValueError("there are no rows under the header. Export it again.")
@@ -100,38 +109,45 @@ def columns_at(grid: Grid, header_index: int, places: list[int]) -> dict[int, Co
     pick, keep = itemgetter(*others), rest.append if len(others) == 1 else rest.extend
     empty_rows = array("q")
     shared: dict[str, str] = {}  # a million labels need only two strings
-    doubts: list[tuple[str, list[Row]]] = []  # a fault, and the lines that may prove it
+    known: set[str] = set()  # what those strings mean
+    doubts: dict[tuple[Pair, ...], str] = {}  # lines that may be cases, and the fault if they are
+
+    def pairs_in(lines: list[Row]) -> list[Pair]:
+        return [(line[left], line[others[0]]) for line in lines if len(line) > max(left, others[0])]
 
     def note_joined_lines(number: int, row: Row) -> None:
+        """Only the labels of the whole file can settle the doubt, so what may count is kept."""
         if isinstance(row, Multiline) and len(lines := row.possible_rows(width)) > 1:
-            doubts.append((row.ambiguity(number), lines))
+            pairs = [
+                (truth, "0" if is_number else output)
+                for truth, output in pairs_in(lines)
+                if (is_number := kind(output) == "number") or is_case(truth, output, known)
+            ]
+            if len(pairs) > 1:
+                doubts.setdefault(tuple(pairs), row.ambiguity(number))
 
     for number, row in [*above, (start, header)]:
         note_joined_lines(number, row)
     for number, row in rows:
         is_plain = len(row) == width and type(row) is list and not (has_margin and row[-1])
         if not is_plain or not (label := shared.get(row[left])):
-            if not has_text(row):
+            if not is_filled(row):
                 empty_rows.append(number)
                 continue
             note_joined_lines(number, row)
             row = layout.fitted(number, row)
-            label = shared.setdefault(row[left], row[left])
-            limits.within_limit(len(shared), limits.MAX_LABELS, "different labels or more")
+            if (label := shared.get(row[left])) is None:
+                label = shared[row[left]] = row[left]
+                limits.within_limit(len(shared), limits.MAX_LABELS, "different labels or more")
+                known |= {columns.label(label)} - {""}
         labels.append(label)
         keep(pick(row))
 
-    known = set(map(columns.label, shared)) - {""}
-
-    def count_cases(lines: list[Row]) -> int:
-        reaching = (line for line in lines if len(line) > max(left, others[0]))
-        return sum(is_case(line[left], line[others[0]], known) for line in reaching)
-
     for number, row in above:  # a title is passed over, but a sort may have put cases there
-        if count_cases([row]) and has_text(row[others[0] :][:1]):
+        if any(output.strip() and is_case(x, output, known) for x, output in pairs_in([row])):
             raise ValueError(above_the_header(number, row, start))
-    for fault, lines in doubts:
-        if count_cases(lines) > 1:
+    for pairs, fault in doubts.items():
+        if sum(is_case(truth, output, known) for truth, output in pairs) > 1:
             raise ValueError(fault)
 
     def row_of(index: int) -> int:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -191,14 +191,17 @@ def scores(column: Column, allow_unscored: bool) -> Array:
 def typed_scores(column: Column) -> Array:
     """Scores as a spreadsheet shows them: 0,55 or 55% or 1,234.5."""
     decimal, thousands = marks(column)
-    texts = (cell.replace(thousands, "") for cell in column.cells) if thousands else column.cells
+
+    def texts() -> Iterable[str]:
+        cells = (c.replace(thousands, "") for c in column.cells) if thousands else column.cells
+        return (cell.replace(",", ".") for cell in cells) if decimal == "," else cells
+
     if decimal == ",":
-        texts = [text.replace(",", ".") for text in texts]
         with suppress(ValueError):  # most such columns need nothing more
-            return np.fromiter(map(float, texts), float, len(texts))
+            return np.fromiter(map(float, texts()), float, len(column.cells))
     values: list[float] = []
     try:
-        values.extend(map(number, texts))
+        values.extend(map(number, texts()))
     except ValueError:
         words = len(column.spellings) < 10 and not any(map(str.isdigit, "".join(column.spellings)))
         cure = "For verdicts, use --predicted." if words else "Mend it, or delete the row."

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice, tee
+from itertools import chain, count
 from pathlib import Path
 
 from course_lib.records import limits
@@ -48,6 +48,8 @@ def naming(name: str | Path) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
+    except MemoryError:
+        raise ValueError(f"{name}: there is too little memory to read it. {limits.CURE}") from None
 
 
 def decoded(data: bytes) -> tuple[Iterator[str], str]:
@@ -60,7 +62,10 @@ def decoded(data: bytes) -> tuple[Iterator[str], str]:
 
 
 def count_lines(data: bytes) -> int:
-    return max(data.count(b"\n"), data.count(b"\r") if b"\r" in data else 0)
+    if b"\r" not in data:
+        return data.count(b"\n")
+    pairs = data.count(b"\r\n") or data.count(b"\r\0\n")  # the second is UTF-16
+    return data.count(b"\n") + data.count(b"\r") - pairs
 
 
 def lines(data: bytes) -> Iterator[str]:
@@ -91,24 +96,36 @@ def rows(data: bytes, separator: str) -> Iterator[Row]:
 
 
 def rows_with_quotes(text: Iterable[str], separator: str) -> Iterator[Row]:
-    source, copy = tee(text)
+    taken: list[str] = []  # the lines of the row that is being read
+
+    def source() -> Iterator[str]:
+        length = 0
+        for line in text:
+            length = length + len(line) if taken else len(line)
+            taken.append(line)
+            if length > limits.MAX_ROW_LENGTH:
+                raise ValueError(
+                    f"row {number:,} has a quotation mark that is still open after "
+                    f"{limits.MAX_ROW_LENGTH:,} characters. Close it, or remove it."
+                )
+            yield line
+
     # Unless it is strict, a mark that never closes swallows the rows below without a word.
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
-    joined = 0  # the lines that were not the first of their row
-    for number, line in enumerate(copy, 1):
+    reader = csv.reader(source(), delimiter=separator, skipinitialspace=True, strict=True)
+    for number in count(1):
         try:
             row = next(reader)
+        except StopIteration:
+            return
         except csv.Error:
-            if reader.line_num > number + joined:
+            if len(taken) > 1:
                 raise ValueError(
                     f"row {number:,} has a quotation mark that does not close at the end of a "
                     "cell. Close it, or remove it."
                 ) from None
-            row = split_line(line, separator)
-        if more := reader.line_num - number - joined:
-            row = Multiline(row, [line, *islice(copy, more)], separator)
-            joined += more
-        yield row
+            row = split_line(taken[0], separator)
+        yield Multiline(row, taken.copy(), separator) if len(taken) > 1 else row
+        taken.clear()
 
 
 def written_cells(text: str, start: int, separator: str) -> Iterator[re.Match[str]]:
@@ -123,6 +140,8 @@ def written_cells(text: str, start: int, separator: str) -> Iterator[re.Match[st
 
 def split_line(line: str, separator: str) -> Row:
     """One line by itself. Quotation marks that do not enclose a whole cell are part of its text."""
+    if '"' not in line:
+        return line.rstrip("\r\n").split(separator)
     cells = written_cells(line, 0, separator)
     return [cell[1] if cell[2] is None else cell[2].replace('""', '"') for cell in cells]
 

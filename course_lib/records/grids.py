@@ -152,6 +152,8 @@ def as_parquet() -> Iterator[None]:
         raise ValueError("Parquet needs pyarrow. Install it: pip install pyarrow") from None
     try:
         yield
+    except MemoryError:  # Arrow's own is also an ArrowException
+        raise
     except (ArrowException, OSError) as error:
         raise ValueError(f"this does not read as Parquet ({error}). Save it again.") from None
 
