@@ -28,6 +28,7 @@ class Reply(NamedTuple):
     mistake: str
     right: bool  # which a sealed question's status does not say
     lesson: str  # the stem of the one to go back to, or "" if the course has dropped it
+    correction: str  # what a closing quiz says of a wrong answer, once its plan is asked for
 
 
 class Table(TypedDict):
@@ -67,16 +68,19 @@ class Typed(float):
     __radd__ = __add__
 
 
-def form_for(course: Course, exercise: Exercise) -> Form | None:
+def form_for(course: Course, exercise: Exercise, closing: bool = False) -> Form | None:
     """None if no table holds its answers, or if to list its options would be to answer it."""
 
     def reply(answer: object) -> Reply:
         verdict = exercise.judge({"value": answer})
         shown = exercise.form({"value": answer}) if exercise.sealed else verdict
-        html = re.sub("\0(\\w+)\0", r'<span data-box="\1"></span>', as_html(shown.message))
         lesson = course.lesson(verdict.lesson)
         right = verdict.status == "right"
-        return Reply(shown.status, html, shown.mistake, right, lesson.stem if lesson else "")
+        stem = lesson.stem if lesson else ""
+        correction = _with_gaps(verdict.message) if closing and verdict.status == "wrong" else ""
+        return Reply(
+            shown.status, _with_gaps(shown.message), shown.mistake, right, stem, correction
+        )
 
     def form(
         kind: Literal["text", "radio", "checkbox"],
@@ -108,6 +112,10 @@ def form_for(course: Course, exercise: Exercise) -> Form | None:
         ticks = [(None, option) for option in exercise.options]
         return form("checkbox", exercise.options, ticks, lambda mix: list(filter(None, mix)))
     return None
+
+
+def _with_gaps(message: str) -> str:
+    return re.sub("\0(\\w+)\0", r'<span data-box="\1"></span>', as_html(message))
 
 
 def _edges(number: Number) -> set[float]:

@@ -8,7 +8,9 @@ const shelf = (name) => JSON.stringify(["metrics-course answer", 1, home, course
 function kept(name, stamp) {
   try {
     const found = JSON.parse(localStorage.getItem(shelf(name)));
-    return found?.stamp === stamp && Array.isArray(found.entered) ? found : null;
+    if (found?.stamp !== stamp || !Array.isArray(found.entered)) return null;
+    // Release 1.0.0 stored a ticked "I don't know" as unanswered.
+    return found.status === "unanswered" && found.entered.includes(true) ? { ...found, status: "ready" } : found;
   } catch {
     return null;
   }

@@ -35,6 +35,9 @@ class Question {
 
   reply() {
     const unmarked = (status, text) => ({ status, said: [text], right: false, lesson: this.lesson });
+    if (this.inputs.some((input) => input.checked && !input.value)) {
+      return { ...unmarked("ready", "You said that you don't know."), unknown: true };
+    }
     const given = this.inputs.filter((input) => input.value.trim() && (this.kind === "text" || input.checked));
     if (!given.length) return unmarked("unanswered", "");
     if (this.kind === "radio") return this.lookUp([this.inputs.indexOf(given[0])]);
@@ -57,11 +60,27 @@ class Question {
 
   lookUp(classes, numbers = []) {
     const { sizes, rows, replies } = this.table;
-    const [status, html, mistake, right, lesson] = replies[rows[classes.reduce((row, one, n) => row * sizes[n] + one, 0)]];
-    const message = Object.assign(element("span"), { className: "message", innerHTML: html });
+    const [status, html, mistake, right, lesson, correction] = replies[rows[classes.reduce((row, one, n) => row * sizes[n] + one, 0)]];
     const quoted = { ...numbers, total: numbers.reduce((a, b) => a + b, 0) };
-    for (const gap of message.querySelectorAll("[data-box]")) gap.textContent = grouped(written(quoted[gap.dataset.box]));
-    return { status, said: [message], mistake, right, lesson };
+    const filled = (innerHTML) => {
+      const message = Object.assign(element("span"), { className: "message", innerHTML });
+      for (const gap of message.querySelectorAll("[data-box]")) gap.textContent = grouped(written(quoted[gap.dataset.box]));
+      return message;
+    };
+    return { status, said: [filled(html)], mistake, right, lesson, correction: filled(correction) };
+  }
+
+  // For a closing quiz: the question, the answer that was given, and why another is right.
+  // A question that is still open keeps its answer to itself.
+  explanation() {
+    const solution = this.form.querySelector(".solution"), { status, right, unknown, correction } = this.reply();
+    if (!solution || right || !["ready", "wrong"].includes(status)) return [];
+    const asked = byId(`prompt-${this.name}`)?.cloneNode(true).childNodes ?? [element("p", element("code", this.name))];
+    const given = this.inputs.filter((input) => input[this.holds]).map((input) => (
+      this.kind === "text" ? input.value : input.labels[0].textContent.trim().replace(/\.$/, "")
+    ));
+    const yours = element("p", `Your answer: ${given.join(", ")}. `, unknown ? "" : correction);
+    return [element("li", ...asked, yours, element("p", solution.content.cloneNode(true)))];
   }
 
   show(reply) {
@@ -76,6 +95,7 @@ class Question {
     this.show(reply);
     const entered = this.inputs.map((input) => input[this.holds]);
     store(() => localStorage.setItem(shelf(this.name), JSON.stringify({ stamp: this.stamp, entered, status: this.status })));
+    forgetPlan();
     showScore();
   }
 }
@@ -89,7 +109,6 @@ function store(change) {
 }
 
 function showScore() {
-  byId("plan")?.replaceChildren();
   const count = tally(questions.map(({ status }) => status), questions.some(({ sealed }) => sealed));
   byId("so-far")?.replaceChildren(`${count}, of the questions that this page can check.`);
 }
@@ -114,11 +133,31 @@ function plan() {
   return [heading, advice + (rest.length ? " Go on to what the quiz does not cover:" : ""), rest];
 }
 
-const questions = [...document.querySelectorAll("form.question")].map((form) => new Question(form));
-showScore();
-byId("show-plan")?.addEventListener("click", () => {
+function showPlan() {
   const [heading, advice, lessons] = plan();
   byId("plan").replaceChildren(element("strong", heading), ` ${advice}`, element("ul", ...lessons));
+  const explained = questions.flatMap((question) => question.explanation());
+  if (!explained.length) return;
+  const list = Object.assign(element("ul", ...explained), { className: "corrections" });
+  byId("plan").append(element("strong", "What was wrong:"), list);
+}
+
+// A plan never stands beside answers that it was not made from.
+function forgetPlan() {
+  if (!planButton) return;
+  byId("plan").replaceChildren();
+  store(() => localStorage.removeItem(shelf(planName)));
+}
+
+const questions = [...document.querySelectorAll("form.question")].map((form) => new Question(form));
+// That a plan was asked for is kept as an answer is. The plan itself is worked out again.
+const planButton = byId("show-plan"), planName = `plan of ${planButton?.dataset.quiz}`;
+const planStamp = questions.map(({ stamp }) => stamp).join();
+showScore();
+if (kept(planName, planStamp)) showPlan();
+planButton?.addEventListener("click", () => {
+  showPlan();
+  store(() => localStorage.setItem(shelf(planName), JSON.stringify({ stamp: planStamp, entered: [], status: "" })));
 });
 byId("forget").addEventListener("click", () => {
   if (!confirm("Clear all your answers on this page?")) return;
@@ -127,6 +166,7 @@ byId("forget").addEventListener("click", () => {
     question.show(null);
     store(() => localStorage.removeItem(shelf(question.name)));
   }
+  forgetPlan();
   showScore();
   showProgress();
 });

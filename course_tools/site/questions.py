@@ -8,8 +8,9 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 
 from course_lib.course import Course
+from course_lib.practice.diagnostic import is_closing, solution_to
 from course_lib.practice.exercise import Exercise
-from course_lib.practice.feedback import folded
+from course_lib.practice.feedback import as_html, folded
 from course_lib.practice.keys import exercises_of
 from course_tools.site.answers import Form, form_for
 
@@ -22,6 +23,7 @@ class Question:
     form: Form | None  # None if it can only be answered in the notebook
     stamp: str  # changes with its words or its answer, so that an old tick is not kept
     lesson: str  # the stem of the one that teaches it, or ""
+    solution: Markup  # which only a closing quiz has
 
     @property
     def wording(self) -> dict[str, str]:
@@ -43,14 +45,16 @@ def questions_of(course: Course, stem: str, notebook: NotebookNode) -> dict[str,
     if stem in course.assignments or not any(map(checked_in, notebook.cells)):
         return {}
     exercises = {one.name: one for one in exercises_of(course, stem)}
-    questions, words = {}, []
+    questions, words, closing = {}, [], is_closing(course, stem)
     for cell in notebook.cells:
         words.append(cell.source)
         for one in [exercises[name] for name in checked_in(cell) if name in exercises]:
-            form, lesson = form_for(course, one), course.lesson(one.lesson)
+            form, lesson = form_for(course, one, closing), course.lesson(one.lesson)
             asked = repr((words, form and (form.labels, one.right, one.sealed)))
             stamp = sha256(asked.encode()).hexdigest()[:12]
-            questions[one.name] = Question(one, form, stamp, lesson.stem if lesson else "")
+            taught = lesson.stem if lesson else ""
+            solution = Markup(as_html(solution_to(one)) if closing else "")
+            questions[one.name] = Question(one, form, stamp, taught, solution)
         if checked_in(cell):
             words = []
     return questions

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from course_lib.course import Course, Lesson
 from course_lib.pages import templates
 from course_lib.practice.assignments.handout import EXAMPLE_ID, case_of
+from course_lib.practice.diagnostic import is_closing
 from course_lib.practice.feedback import HEADINGS, as_html
 from course_lib.views import page
 from course_tools.lite import Practice
@@ -83,6 +84,7 @@ def render(
         content = blocks.page_blocks(notebooks[name], follow, entry.is_exercise, questions[name])
         brief = _example_brief(course, entry.about.stem)
         asking = {"questions": questions[name], "inline": partial(markup.inline, follow=follow)}
+        asking["closing"] = is_closing(course, entry.about.stem)
         write(entry.page, "page", entry=entry, blocks=content, brief=brief, **asking)
         if entry.deck:
             write(entry.deck, "deck", entry=entry, slides=decks[name])

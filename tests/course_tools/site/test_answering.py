@@ -6,6 +6,7 @@ import random
 import re
 import shutil
 from itertools import combinations, permutations
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -209,7 +210,7 @@ def test_what_is_typed_is_understood_or_explained_and_stays_text(at, tab):
 def test_a_diagnostic_is_sealed_and_gives_the_plan_that_a_notebook_gives(at, tab, quiz):
     tab.goto(at(f"exercises/{quiz}"))
     exercises, chance = exercises_of(COURSE, quiz), random.Random(quiz)
-    sheets = [[""] * len(exercises), [one.right for one in exercises]]
+    sheets, closing = [[one.right for one in exercises]], quiz != COURSE.diagnostics[0]
     sheets += [[chance.choice([*one.options, one.right, ""]) for one in exercises] for _ in "abc"]
     for sheet in sheets:
         given = {one.name: letter for one, letter in zip(exercises, sheet, strict=True)}
@@ -219,10 +220,70 @@ def test_a_diagnostic_is_sealed_and_gives_the_plan_that_a_notebook_gives(at, tab
         tab.tap("#show-plan")
         variables = {name: letter or ... for name, letter in given.items()}
         expected = eval("study_plan()", {"study_plan": study_plan, **variables})
-        assert tab.inner_text("#plan").split() == expected.text.split()
-        assert tab.locator("[data-status=ready]").count() == sum(map(bool, sheet))
-    assert tab.text_content(".done") == f" {sum(map(bool, sheet))} of {len(sheet)} answered"
-    assert not [one for one in exercises if one.why and one.why in tab.content()]
+        advice, *corrections = re.split(r"What was wrong:|\n  `\w+`: ", expected.text)
+        shown = tab.inner_text("#plan")
+        assert shown.split("What was wrong:")[0].split() == advice.split()
+        for correction in corrections:
+            assert " ".join(correction.replace("`", "").split()) in " ".join(shown.split())
+        missed = sum(letter != one.right for one, letter in zip(exercises, sheet, strict=True))
+        assert tab.locator(".corrections > li").count() == (missed if closing else 0)
+        assert tab.locator("[data-status=ready]").count() == len(sheet)
+    assert tab.text_content(".done") == f" ✓ {len(sheet)} of {len(sheet)} answered"
+    said = [text for one in exercises for text in (one.why, *(m.message for m in one.mistakes))]
+    assert closing or not [text for text in said if text and text in tab.content()]
+
+
+def test_a_plan_is_kept_until_an_answer_changes_and_an_open_question_is_not_explained(at, tab):
+    quiz = COURSE.diagnostics[1]
+    first, second, third, *_ = exercises_of(COURSE, quiz)
+    tab.goto(at(f"exercises/{quiz}"))
+    tab.tap("#show-plan")
+    expect(tab.locator("#plan")).to_contain_text("No question has an answer yet.")
+    tab.check(f"#answer-{first.name} [value='{first.mistakes[0].answer}']")
+    tab.check(f"#answer-{second.name} [value='']")
+    expect(tab.locator(f"#answer-{second.name} .verdict")).to_contain_text("you don't know")
+    tab.reload()
+    assert tab.inner_text("#plan") == "" and first.why not in tab.inner_text("main")
+    tab.tap("#show-plan")
+    plan = tab.inner_text("#plan")
+    assert first.why in plan and second.why in plan and third.why not in plan
+    assert "Question 2." in plan and "Your answer: I don't know." in plan
+    tab.locator("#plan a").first.click()
+    tab.goto(at(f"exercises/{COURSE.diagnostics[0]}"))
+    assert tab.inner_text("#plan") == ""
+    tab.goto(at(f"exercises/{quiz}"))
+    assert tab.inner_text("#plan") == plan
+    found = Axe().run(tab).response["violations"]
+    assert [v["id"] for v in found if v["impact"] in ("serious", "critical")] == []
+    tab.on("dialog", lambda dialog: dialog.accept())
+    tab.tap("#forget")
+    assert tab.inner_text("#plan") == "" and tab.evaluate("localStorage.length") == 0
+
+
+def test_answers_that_release_1_0_0_kept_still_open(at, tab):
+    """The file is the storage of a browser that answered every question of that release's site."""
+    stored = json.loads(Path(__file__).with_name("saved_answers_1_0_0.json").read_text("utf-8"))
+    tab.goto(at("index"))
+    tab.evaluate(
+        """(stored) => { for (const [name, value] of Object.entries(stored)) {
+          const key = ["metrics-course answer", 1, location.pathname, value.title, name];
+          localStorage.setItem(JSON.stringify(key), JSON.stringify(value.kept));
+        } }""",
+        {name: {"title": stored["title"], "kept": kept} for name, kept in stored["kept"].items()},
+    )
+    tab.reload()
+    assert tab.locator("main .done", has_text="✓ 15 of 15 answered").count() == 2
+    entered = {}
+    for notebook in NOTEBOOKS:
+        tab.goto(at(f"exercises/{notebook}"))
+        entered |= tab.evaluate(
+            """Object.fromEntries([...document.querySelectorAll("form.question")].map((form) => [
+              form.dataset.name,
+              [...form.querySelectorAll("input")]
+                .map((input) => (input.type === "text" ? input.value : input.checked)),
+            ]))"""
+        )
+    assert [name for name, kept in stored["kept"].items() if entered[name] != kept["entered"]] == []
 
 
 def test_by_keyboard_answers_are_checked_kept_counted_and_cleared(at, tab):
