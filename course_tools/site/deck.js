@@ -8,19 +8,27 @@ let held = null; // the control that the clicker moves
 const slide = () => slides[current];
 const tries = () => all(slide(), ".try");
 const lastStep = () => parts.length + tries().length - 1;
-const controls = () => all(slide(), ".cl-controls :is(input, [role=tablist])");
+const count = document.getElementById("count"); // to a clicker, the control that changes the part
+const controls = () => [...all(slide(), ".cl-controls :is(input, [role=tablist])"), ...(parts.length > 1 ? [count] : [])];
+const outlined = (control) => control?.closest(".cl-controls > *, #count");
 
 function showPart(number) {
   part = number % parts.length;
-  parts[part]();
+  parts[part].show();
   const which = parts.length > 1 ? `, part ${part + 1} of ${parts.length}` : "";
-  document.getElementById("count").textContent = `${current + 1} / ${slides.length}${which}`;
+  count.textContent = `${current + 1} / ${slides.length}${which}`;
 }
 
 function showStep(number) {
   step = Math.min(number, lastStep());
   tries().forEach((item, i) => item.classList.toggle("now", i === step - parts.length));
-  showPart(step < parts.length ? step : 0);
+  showPart(step < parts.length ? step : partFor(tries()[step - parts.length]));
+}
+
+// A thing to try may name the panel that it needs, as in <!-- panel: PR curve -->.
+function partFor(item) {
+  const [, wanted = ""] = item.innerHTML.match(/<!--\s*panel:(.*?)-->/) ?? [];
+  return Math.max(0, parts.findIndex(({ words }) => words.includes(wanted.trim())));
 }
 
 function refit() {
@@ -35,8 +43,8 @@ function show(number, finished = false) {
   history.replaceState(null, "", `#${current + 1}`);
   deck.scrollTop = 0;
   step = finished ? Infinity : 0;
-  hold(null);
   refit();
+  hold(null);
 }
 
 // To the next deck or the one before, among those ticked on the list. After the last comes the list.
@@ -65,11 +73,17 @@ function back() {
   else leave(-1);
 }
 
-// Moves a control one way or the other, and says whether it could.
-function move(control, by, finely) {
+// Moves a control one way or the other, and says whether it could. One press is one stop, so that
+// every value can be reached. Only a key that is held down, or Shift, takes longer steps.
+function move(control, by, { repeat, shiftKey }) {
+  if (control === count) {
+    const exists = part + by in parts;
+    if (exists) showPart(part + by);
+    return exists;
+  }
   if (control.type === "range") {
     const before = control.value;
-    control.valueAsNumber += by * (finely ? 1 : Math.ceil(control.max / 60));
+    control.valueAsNumber += by * (repeat || shiftKey ? Math.ceil(control.max / 40) : 1);
     control.dispatchEvent(new Event("input", { bubbles: true }));
     return control.value !== before;
   }
@@ -80,22 +94,22 @@ function move(control, by, finely) {
 }
 
 function hold(control) {
-  held?.closest(".cl-controls > *").classList.remove("held");
+  outlined(held)?.classList.remove("held");
   held = control;
-  held?.closest(".cl-controls > *").classList.add("held");
-  const idle = controls().length ? "↑ ↓ move a slider · B hands it to the clicker" : "";
+  outlined(held)?.classList.add("held");
+  const idle = slide().querySelector(".cl-controls") ? "↑ ↓ move a slider · B hands it to the clicker" : "";
   document.getElementById("keys").textContent = held ? "← → move the marked control · B lets go" : idle;
 }
 
 // A control that has reached its end lets go, so that pressing on always leads onward.
 const go = (by) => (event) => {
   if (!held) (by > 0 ? next : back)();
-  else if (!move(held, by) && !event.repeat) hold(null);
+  else if (!move(held, by, event) && !event.repeat) hold(null);
 };
 const nudge = (by) => (event) => {
   const found = controls();
   const control = held ?? found.find((one) => one.contains(event.target)) ?? found.find((one) => one.type === "range");
-  if (control) move(control, by, event.shiftKey);
+  if (control) move(control, by, event);
   else go(-by)(event);
 };
 const holdNext = () => hold(controls()[controls().indexOf(held) + 1] ?? null);
@@ -129,7 +143,7 @@ addEventListener("beforeprint", () => {
   for (const fold of folded) fold.open = true;
   for (const one of slides) {
     one.hidden = false;
-    fit(one, false)[0]();
+    fit(one, false)[0].show();
   }
   addEventListener("afterprint", () => {
     document.body.classList.remove("paper");

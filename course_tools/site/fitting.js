@@ -38,12 +38,26 @@ function headerOf(slide, view) {
   return view.querySelector(".header");
 }
 
+// An explorer's read-out, with room for the longest that it gets. A plain figure has none.
+function readoutOf(slide, view) {
+  const readout = view.querySelector(".cl-readout");
+  if (readout && !readout.dataset.longest) {
+    const { tracks } = JSON.parse(slide.querySelector(".cl-spec").textContent);
+    const changes = tracks.flatMap((track) => track.changes);
+    const [, , texts] = changes.find(([part]) => part === all(view, "[data-live]").length);
+    readout.dataset.longest = texts.reduce((kept, text) => (text.length > kept.length ? text : kept));
+  }
+  return readout;
+}
+
 // Lays `panels` out `across` to a row, and returns their scale. In the corner, the header takes the
 // place of a panel: three panels are then two rows as wide as the slide, and not one thin strip.
 function arrange(slide, view, { panels, across, corner }) {
   const grid = view.querySelector(".cl-panels"), header = headerOf(slide, view);
   const home = corner ? grid : view, focused = document.activeElement;
   if (header.parentElement !== home) home.prepend(header);
+  const readout = readoutOf(slide, view), under = corner ? header : view;
+  if (readout && readout.parentElement !== under) under.append(readout);
   if (header.contains(focused)) focused.focus({ preventScroll: true });
   for (const panel of all(grid, ":scope > svg")) panel.classList.toggle("aside", Boolean(panels) && !panels.includes(panel));
   slide.classList.toggle("cornered", Boolean(corner));
@@ -83,13 +97,16 @@ function partsOf(slide, view, mayDivide) {
   return parts.every((part) => part.scale > 1.1 * whole.scale) ? parts : [whole];
 }
 
-// Returns a function for each part of the slide, which shows that part.
+// Returns the parts of the slide. Each has the words in its panels, and a function that shows it.
 function fit(slide, mayDivide) {
   const views = all(slide, ".cl-view"), [view] = views;
   if (matchMedia("(max-width: 700px)").matches && mayDivide) { // a phone scrolls instead
     slide.style.removeProperty("--size");
-    return [() => view && arrange(slide, view, {})];
+    return [{ words: "", show: () => view && arrange(slide, view, {}) }];
   }
-  if (views.length !== 1) return [() => fitText(slide)];
-  return partsOf(slide, view, mayDivide).map((part) => () => arrange(slide, view, part));
+  if (views.length !== 1) return [{ words: "", show: () => fitText(slide) }];
+  return partsOf(slide, view, mayDivide).map((part) => ({
+    words: part.panels.map((panel) => panel.textContent).join(" "),
+    show: () => arrange(slide, view, part),
+  }));
 }

@@ -1,5 +1,6 @@
 """Markdown and HTML from a notebook, as HTML that needs no network and fits a phone."""
 
+import re
 from collections.abc import Callable
 
 from bs4 import BeautifulSoup, Tag
@@ -8,6 +9,7 @@ from markupsafe import Markup
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 Follow = Callable[[str], str | None]  # from a notebook's link to the page's, if there is one
+ANNOUNCEMENT = re.compile(r"(?:^|(?<=[.!?] ))[^.!?<>]*\btry:$", re.IGNORECASE)
 WORDY = 90  # a table whose columns' longest cells add up to more letters is prose, not figures
 
 
@@ -65,16 +67,28 @@ def _stack_if_wordy(table: Tag) -> None:
 
 
 def tries(html: Markup) -> list[tuple[str, Markup]]:
-    """A list of things to try, each with a label. Folded answers follow their own tries."""
+    """A list of things to try, each with a label.
+
+    What is said above the list comes first. Folded answers follow their own tries.
+    """
     soup, answers = BeautifulSoup(html, "html.parser"), []
     for fold in soup.select("details:not(li *, details *)"):
         label = fold.summary.extract().get_text().rstrip(".:") if fold.summary else "Answer"
         answers += [(f"{label}:", item) for item in _items(fold.extract())]
     items = _items(soup)
     asked = [(f"Try {n} of {len(items)}.", item) for n, item in enumerate(items, 1)]
+    lead = [("", text) for text in _above_the_list(soup)]
     if len(answers) != len(asked):
-        return asked + answers
-    return [step for pair in zip(asked, answers, strict=True) for step in pair]
+        return lead + asked + answers
+    return lead + [step for pair in zip(asked, answers, strict=True) for step in pair]
+
+
+def _above_the_list(soup: BeautifulSoup) -> list[Markup]:
+    """The paragraphs there, without a last sentence such as "Three things to try:"."""
+    first = soup.select_one("ol, ul")
+    above = reversed(first.find_previous_siblings("p")) if first else ()
+    texts = (ANNOUNCEMENT.sub("", paragraph.decode_contents()).strip() for paragraph in above)
+    return [Markup(text) for text in texts if text]
 
 
 def _items(part: Tag) -> list[Markup]:

@@ -16,6 +16,7 @@ from course_lib.course import installed
 from course_lib.practice.assignments.handout import case_of
 from course_tools import cli
 from tests import browsers
+from tests.course_tools.site import clicker, tasks
 
 COURSE = installed()
 DECKS = [COURSE.start_page, *(lesson.stem for lesson in COURSE.lessons)]
@@ -218,6 +219,51 @@ def test_a_clicker_alone_moves_every_control_and_gets_away(at, tab):
     for _ in range(2):  # the first press finds the switch at its end, and lets go
         tab.keyboard.press("PageDown")
     assert tab.evaluate(LOOK) != before
+
+
+@pytest.mark.parametrize("deck", DECKS)
+def test_a_clicker_reaches_the_answer_to_each_try_and_the_room_can_read_it(at, tab, deck):
+    tab.goto(at(f"slides/{deck}"))
+    waiting = dict(tasks.ANSWERS.get(deck[:2], {}))
+    for task in clicker.each_try(tab):
+        for setting, answers in waiting.pop(task):
+            for name, stop in setting.items():
+                clicker.move(tab, name, stop)
+            shown = clicker.readable(tab)
+            assert [answer for answer in answers if answer not in shown] == [], (task, shown)
+            assert tab.inner_text(f"{SLIDE} .cl-readout") in shown, task
+            assert_legible(tab.evaluate(LOOK))
+    assert not waiting
+
+
+def test_a_clicker_changes_the_part_and_a_button_held_down_moves_faster(at, tab):
+    slider = at_the_explorer(at, tab, "12_evaluation_record")
+    start = int(slider.input_value())
+    clicker.take(tab, "threshold")
+    for _ in range(2):  # the second is a repeat, as the key has not come up
+        tab.keyboard.down(clicker.FORWARD)
+    tab.keyboard.up(clicker.FORWARD)
+    assert int(slider.input_value()) > start + 2
+    clicker.take(tab, "part")
+    assert "PR curve" not in clicker.readable(tab)
+    tab.keyboard.press(clicker.FORWARD)
+    assert "PR curve" in clicker.readable(tab)
+
+
+@pytest.mark.parametrize(
+    ("deck", "asked", "needed"),
+    [
+        ("01_ten_scores", "Count the piles", "42, 50, 53, 57 and 62"),
+        ("06_roc_and_pr_curves", "minus sign in front", "an AUC of 0.800"),
+        ("12_evaluation_record", "Two more faults", "81 of them holders"),
+        ("12_evaluation_record", "Two more faults", "np.full(len(holder), True)"),
+        ("15_who_bears_the_mistakes", "recall gap is smallest", "closed when it is under 0.05"),
+    ],
+)
+def test_a_slide_has_the_facts_that_its_question_needs(at, tab, deck, asked, needed):
+    tab.goto(at(f"slides/{deck}"))
+    slide = tab.locator(".deck > section", has_text=asked).text_content()
+    assert needed in slide and "things to try" not in slide
 
 
 def test_a_thing_to_try_can_be_seen_with_each_part_of_its_picture(at, tab):
