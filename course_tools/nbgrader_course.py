@@ -1,6 +1,7 @@
 """`metrics-course nbgrader`: lay a course out for a school that runs nbgrader."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -22,6 +23,8 @@ c.ClearSolutions.code_stub = {"python": ""}
 # Without this, deleting a check cell would make the notebook ungradable.
 c.OverwriteCells.add_missing_cells = True
 """
+_TO_LESSONS = re.compile(r"\.\./notebooks\b")
+_IN_PIECES = re.compile(r"(?m)^.*(\.parent|pardir|[\"']\.\./?[\"']).*[\"']/?notebooks[\"'/].*")
 
 
 def source_notebook(course: Course, name: str) -> NotebookNode:
@@ -50,21 +53,44 @@ def _answer_name(cell: NotebookNode) -> str:
 
 def _assignment(course: Course, name: str) -> dict[str, bytes]:
     """One folder's files. nbgrader hands out a folder at a time, so nothing may point outside."""
-    notebook, files = source_notebook(course, name), {}
-    uses_lessons = any("../notebooks/" in cell.source for cell in notebook.cells)
-    for attached, content in attachments(course).items():
-        part, within = attached.split("/", 1)
-        if part == "exercises" or uses_lessons:
-            files[within if part == "exercises" else f"from_lessons/{within}"] = content
+    notebook, attached = source_notebook(course, name), attachments(course)
+    files = _within("exercises/", attached)
+    modules = {
+        path: one.decode(errors="replace") for path, one in files.items() if path.endswith(".py")
+    }
+    texts = [*(cell.source for cell in notebook.cells), *modules.values()]
+    if of_lessons := _within("notebooks/", attached):
+        _refuse_a_path_in_pieces(course, name, texts)
+    if any(_TO_LESSONS.search(text) for text in texts):
+        files |= {f"from_lessons/{path}": one for path, one in of_lessons.items()}
     for cell in notebook.cells:
-        for outside, inside in (("../notebooks/", "from_lessons/"), ("../exercises/", "./")):
-            cell.source = cell.source.replace(outside, inside)
+        cell.source = _moved(cell.source)
+    files |= {path: _moved(code).encode() for path, code in modules.items() if _moved(code) != code}
     files[f"{name}.ipynb"] = published.as_bytes(notebook)
     if course.root != installed().root:  # `check` uses the keys that it finds beside the notebook
         files["course.toml"] = (course.root / "course.toml").read_bytes()
         others = {*course.assignments, *(one.name for one in course.left_out)} - {name}
         files |= {f"keys/{path}": one for path, one in key_files(course, without=others).items()}
     return files
+
+
+def _within(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {name.removeprefix(folder): files[name] for name in files if name.startswith(folder)}
+
+
+def _moved(text: str) -> str:
+    return _TO_LESSONS.sub("from_lessons", text).replace("../exercises/", "./")
+
+
+def _refuse_a_path_in_pieces(course: Course, name: str, texts: Iterable[str]) -> None:
+    """It cannot be changed to suit nbgrader's folders, so every student's cell would fail."""
+    for text in texts:
+        if found := _IN_PIECES.search(text):
+            raise CourseError(
+                f"{course.solutions / name}.ipynb, or a module beside its exercises, builds a path "
+                f'from pieces: `{found[0].strip()}`. For nbgrader, write "../notebooks" as one '
+                "string, and build the course again."
+            )
 
 
 def lay_out(course: Course, folder: Path) -> int:

@@ -4,6 +4,8 @@ import csv
 import errno
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 from nbgrader.api import Gradebook
@@ -166,3 +168,18 @@ def test_a_full_disk_or_an_unbuilt_change_leaves_all_as_it_was(laid_out, monkeyp
     edit(root / "solutions/01_axles.ipynb", "Three of", "Some of")
     assert main(command) == 1 and "metrics-course build" in capsys.readouterr().err
     assert contents(folder) == before
+
+
+def test_a_path_to_the_lessons_files_is_changed_in_a_module_too_or_else_refused(tmp_path, capsys):
+    root, school = make(tmp_path / "course"), tmp_path / "school"
+    edit(root / "solutions/01_axles.ipynb", "from course_lib", "import helper\nfrom course_lib")
+    write(root / "notebooks/n.txt", b"8")
+    opens = "from pathlib import Path\nassert ({} / 'n.txt').read_text() == '8'"
+    write(root / "exercises/helper.py", opens.format("Path('../notebooks')").encode())
+    assert main(["build", str(root)]) == 0
+    assert main(["nbgrader", str(school), "--course", str(root)]) == 0
+    subprocess.run([sys.executable, "helper.py"], cwd=school / "source/01_axles", check=True)
+    for pieces in ("Path('..') / 'notebooks'", "Path.cwd().parent / 'notebooks'"):
+        write(root / "exercises/helper.py", opens.format(pieces).encode())
+        assert main(["nbgrader", str(school), "--course", str(root)]) == 1
+        assert pieces in capsys.readouterr().err
