@@ -108,9 +108,9 @@ def doctor() -> int:
         print(f"{'PROBLEM' if problems else 'ok':8}{name}", *problems, sep="\n        ", flush=True)
         healthy = healthy and not problems
     if cause := why_not():
-        print(
-            f"{'note':8}only for instructors: `grade` has no sandbox here", cause, sep="\n        "
-        )
+        heading = f"{'note':8}only for instructors: `grade` has no sandbox here"
+        rule = "Without one, it marks other people's work only if you give --no-isolation."
+        print(heading, cause, rule, sep="\n        ")
     else:
         print(f"{'note':8}only for instructors: `grade` has a sandbox here")
     if healthy:

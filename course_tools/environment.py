@@ -1,7 +1,8 @@
 """What a notebook's Python has in it, wherever we put one together.
 
-The sandbox, the browser and Gradescope all take it from here: the libraries that the package's
-metadata requires, our own code, that metadata, and the lessons' titles. None of it is a key.
+The sandbox, the browser and Gradescope all take it from here: our own code, the package's metadata
+and the lessons' titles. None of it is a key. The libraries are those that the metadata requires.
+A browser can have only the few that are built for it, which lite/runtime.py pins.
 """
 
 import json

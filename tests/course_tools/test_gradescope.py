@@ -30,6 +30,13 @@ PEOPLE = (
     Enrolled("s-1", email="one@example.org"),
     Enrolled("s-2", email="two@example.org", school_id="0042"),
 )
+# What `run_autograder` does, for many submissions in one process, which is quicker.
+SCORE_EACH = """
+import pathlib, sys
+from course_tools.gradescope.scoring import score
+for root in sys.argv[1:]:
+    score(pathlib.Path(root))
+"""
 ONE = {"email": "One@example.org", "id": 7, "name": "Student 1"}
 
 
@@ -124,26 +131,27 @@ def test_the_scripts_give_the_points_of_grade_and_keep_the_secrets(course, image
     assert stopped == ["1", "2", "3", "4", "5"]
 
 
-def test_every_solution_earns_full_marks_with_only_what_the_zip_installs(course, image):
+def test_every_solution_earns_full_marks_with_only_what_the_zip_installs(course, image, tmp_path):
     """As `nobody` where that can be, since Gradescope's containers have no bubblewrap."""
     root, env = image.root, image.env
     if runs_as_nobody(root):
         env = env | {"PATH": image.without_bubblewrap}
     else:
         needs_bubblewrap()
-    settings = root / "source" / "settings.json"
-    as_packed, short = settings.read_bytes(), {}
+    settings, short = json.loads((root / "source" / "settings.json").read_bytes()), {}
     for name in course.practice:
-        write(settings, json.loads(as_packed) | {"notebook": name})
+        write(tmp_path / name / "source" / "settings.json", settings | {"notebook": name})
+        (tmp_path / name / "source" / "course").symlink_to(root / "source" / "course")
         solution = load(name)
         solution["cells"].append(code(AUDIT))
-        hand_in(root, {"solution.ipynb": solution}, [])
-        subprocess.run([root / "run_autograder"], env=env, check=True)
-        receipt = results(root)["tests"][0]["output"]
+        hand_in(tmp_path / name, {"solution.ipynb": solution}, [])
+    python = root / "runtime" / "venv" / "bin" / "python"
+    subprocess.run([python, "-P", "-c", SCORE_EACH, *tmp_path.iterdir()], env=env, check=True)
+    for name in course.practice:
+        found = results(tmp_path / name)
         possible = sum(one.points for one in exercises_of(course, name))
-        if results(root)["score"] != possible or "Cell" in receipt:
-            short[name] = (results(root)["score"], receipt)
-    write(settings, as_packed)
+        if found["score"] != possible or "Cell" in found["tests"][0]["output"]:
+            short[name] = (found["score"], found["tests"][0]["output"])
     assert course.practice == installed().practice and short == {}
 
 

@@ -59,6 +59,8 @@ SHOWING = [
 SHELL = ["!mkdir made\nopen('made/file', 'w').close()", "said = !echo 7\nassert said.n == '7'"]
 if sys.platform != "win32":
     SHELL += ["%%bash --out said\necho 8", "assert said == '8\\n'"]
+# What the manual has a learner write in Colab. That the handout is not here stops nothing.
+SHELL += ["!unzip -qo handout.zip\n%cd handout/exercises"]
 CELLS = [*OUTPUTS, *MAGICS, *WAITING, *SHOWING, *SHELL]
 
 
