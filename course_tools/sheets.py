@@ -110,8 +110,8 @@ def _quoted(text: str) -> str:
 
 
 def _trimmed(cell: str) -> str:
-    """Where two files were joined, the second one's byte-order mark is in a cell."""
-    return cell.lstrip("\ufeff").strip()
+    """Also without NULs for padding, or the byte-order mark of a file that was joined on."""
+    return cell.strip("\ufeff\0").strip()
 
 
 def _text_file(path: Path) -> bytes:
@@ -140,45 +140,57 @@ def _rows(content: bytes, separator: str) -> Iterator[Row]:
 
 def _check_rows(sheet: Sheet, above: Sequence[Row]) -> None:
     """Refuse a reading in which a row is lost or shifted."""
-    header = list(sheet.header)
-    joined = [
-        (row.fields.ambiguity(row.number), row.fields.possible_rows(len(header)))
-        for row in (*above, sheet.header, *sheet.rows)
-        if isinstance(row.fields, Multiline)
-    ]
-    if above or joined:
-        is_row = _likeness_to(sheet.rows)
-        for fault, lines in joined:
-            if sum(map(is_row, lines)) > 1:
-                raise ValueError(fault)
-        for row in above:  # a title is passed over, but a sort may have put people there
-            if is_row(list(row)):
-                raise ValueError(
-                    delimited.above_the_header(row.number, list(row), sheet.header.number)
-                )
+    header, usual = list(sheet.header), _UsualRow(sheet.rows)
+    for row in (*above, sheet.header, *sheet.rows):
+        if isinstance(joined := row.fields, Multiline):
+            lines = joined.possible_rows(len(header))
+            if sum(usual.is_like(line, except_for=joined.column) for line in lines) > 1:
+                raise ValueError(joined.ambiguity(row.number))
+    for row in above:  # a title is passed over, but a sort may have put people there
+        if usual.is_like(list(row)) and not _is_title(row, sheet.rows):
+            raise ValueError(delimited.above_the_header(row.number, list(row), sheet.header.number))
     for row in sheet.rows:
         if delimited.has_text(row.fields[len(header) :]):
             raise ValueError(delimited.too_wide(row.number, list(row), header, sheet.separator))
 
 
-def _likeness_to(rows: Sequence[Row]) -> Callable[[Sequence[str]], bool]:
-    """A test of whether some cells are of the kinds that these rows have, in enough columns."""
-    kinds: dict[int, set[str]] = {}
-    for row in rows:
-        for column, cell in enumerate(row):
-            if cell:
-                kinds.setdefault(column, set()).add(_kind(cell))
-    enough = min(3, median(sum(map(bool, row)) for row in rows)) if rows else 3
+def _is_title(row: Row, rows: Sequence[Row]) -> bool:
+    """Whether it is one phrase, above a first column that has none."""
+    return " " in row[0] and sum(map(bool, row)) == 1 and not any(" " in one[0] for one in rows)
 
-    def is_like(cells: Sequence[str]) -> bool:
-        filled = [(at, _kind(cell.strip())) for at, cell in enumerate(cells) if cell.strip()]
-        alike = sum(kind in kinds.get(at, {kind}) for at, kind in filled)
-        return alike >= enough and alike >= 0.75 * len(filled)
 
-    return is_like
+@dataclass(frozen=True)
+class _UsualRow:
+    """What the rows of a sheet hold, to tell one of them from a title or a line of prose."""
+
+    rows: Sequence[Row]
+
+    @cached_property
+    def _kinds(self) -> dict[int, set[str]]:
+        kinds: dict[int, set[str]] = {}
+        for row in self.rows:
+            for column, cell in enumerate(row):
+                if cell:
+                    kinds.setdefault(column, set()).add(_kind(cell))
+        return kinds
+
+    @cached_property
+    def _filled(self) -> float:
+        return median([sum(map(bool, row)) for row in self.rows] or [3])
+
+    def is_like(self, cells: Sequence[str], except_for: int | None = None) -> bool:
+        alike = [
+            _kind(cell) in self._kinds.get(column, ())
+            for column, cell in enumerate(map(_trimmed, cells))
+            if cell and column != except_for
+        ]
+        enough = min(3, self._filled - (except_for is not None))
+        return sum(alike) >= max(enough, 0.75 * len(alike))
 
 
 def _kind(cell: str) -> str:
     if not any(map(str.isalpha, cell)):
         return "number"
-    return "words" if len(cell.split()) > 1 else "word"
+    if "@" in cell:
+        return "address"
+    return "code" if any(map(str.isdigit, cell)) else "words"

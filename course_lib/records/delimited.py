@@ -14,7 +14,8 @@ from course_lib.records.limits import within_limit
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 BLOCK = 2**20
 NOT_UTF8 = "not UTF-8 text. Open the file in a spreadsheet, and save it as CSV UTF-8."
-UNDECODED = re.compile("[\0\udc80-\udcff]")  # what `decoded` leaves of text that is not UTF-8
+# What `decoded` leaves of other text: bytes that it escaped, or UTF-16's NUL beside each letter.
+UNDECODED = re.compile("[\udc80-\udcff]|\0[a-zA-Z]\0")
 
 Row = list[str]
 
@@ -25,11 +26,11 @@ class Multiline(Row):
     def __init__(self, cells: Row, lines: list[str], separator: str) -> None:
         super().__init__(cells)
         self.lines, self.separator = lines, separator
+        self.column = next((i for i, cell in enumerate(cells) if "\n" in cell or "\r" in cell), 0)
 
     def possible_rows(self, width: int) -> list[Row]:
         """The lines that could each be a row, if the marks are only text, as in 27" for inches."""
-        joined = next((i for i, cell in enumerate(self) if "\n" in cell or "\r" in cell), 0)
-        long_enough = (line for line in self.lines if line.count(self.separator) >= joined)
+        long_enough = (line for line in self.lines if line.count(self.separator) >= self.column)
         rows = (split_line(line, self.separator) for line in long_enough)
         return [row for row in rows if len(row) <= width]
 

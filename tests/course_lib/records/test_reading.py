@@ -68,6 +68,7 @@ SAME = {
     "a separator after each row": "label,score\n1,0.07,\n0,0.2,\n1,0.57,\n0,0.5,\n",
     "TRUE and FALSE": "label,score\nTRUE,0.07\nFalse,0.2\ntrue,0.57\nFALSE,0.5\n",
     "labels as floats": "label,score\n1.0,0.07\n0.0,0.2\n1.000000e+00,0.57\n0,0.5\n",
+    "padding of NULs": "label,score\n1\0\0,0.07\0\n0\0,0.2\n1,0.57\n0,0.5\n",
     "minus one": CLEAN.replace("\n0", "\n-1"),
     "percentages": "label,score\n1,7%\n0,20.0%\n1,57 %\n0,50%\n",
     "French percentages": "label;score\n1;7,0\u202f%\n0;20\u00a0%\n1;57,00%\n0;5E1%\n",
