@@ -35,6 +35,12 @@ class Trial:
         rounded = round(value, 3) if isinstance(value, float) else value
         return not self.error and (agrees(self.got, value) or self.got == rounded)
 
+    def matches(self, result: Any) -> bool:
+        """Whether it went as a mistake's function did. That gives None where a learner's stops."""
+        if self.error and result is None:
+            return True
+        return self.gave(result) or (self.met_zero and result != result)
+
     @property
     def passed(self) -> bool:
         return self.gave(self.right)
@@ -233,7 +239,7 @@ class Function(Exercise):
                 if not trial.undefined and (result == result or trial.met_zero)
             ]
             telling = [trial for trial, _ in pairs if not trial.passed]
-            if telling and all(t.gave(r) or (t.met_zero and r != r) for t, r in pairs):
+            if telling and all(trial.matches(result) for trial, result in pairs):
                 exact.append((mistake, min(telling, key=lambda trial: trial.met_zero)))
         # A `when` describes a family of functions. One of that family is the better account.
         return exact or loose

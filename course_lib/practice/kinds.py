@@ -73,12 +73,17 @@ class Number(Numeric):
     def _impossible(self, answer: float) -> str:
         return out_of_range(answer, self.right, f"`{self.name}`", self.tolerance)
 
+    def _gives(self, mistake: Mistake, answer: float) -> bool:
+        if mistake.when:
+            return bool(mistake.when(SimpleNamespace(got=answer)))
+        return agrees(answer, mistake.answer, self.tolerance)
+
     def _compare(self, answer: float) -> Verdict:
         facts = {"got": answer}
         rounded_down = self.ceiling and is_cut_short(answer, self.right)
         if rounded_down or agrees(answer, self.right, self.tolerance):
             return self._verdict("right", filled(self.why, facts))
-        found = [one for one in self.mistakes if agrees(answer, one.answer, self.tolerance)]
+        found = [one for one in self.mistakes if self._gives(one, answer)]
         found += self._slips(answer, self.right, [one.answer for one in found])
         as_share = [one for one in self.mistakes if agrees(answer / 100, one.answer)]
         if not found and len(as_share) == 1 and 0 < self.right < 1 < answer <= 100:

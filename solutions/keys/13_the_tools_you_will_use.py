@@ -28,6 +28,11 @@ def _bill(y_true: Array, y_pred: Array) -> int:
     return int(np.sum(y_pred & ~y_true) + 5 * np.sum(~y_pred & y_true))
 
 
+def _old_bill(y_true: Array, y_pred: Array) -> int | None:
+    """It stops when it sees only one label."""
+    return _bill(y_pred, y_true) if len({*y_true, *y_pred}) == 2 else None
+
+
 TWO = [[0.9, 0.1], [0.75, 0.25], [0.6, 0.4], [0.2, 0.8]]
 THREE = [[0.7, 0.2, 0.1], [0.25, 0.6, 0.15], [0.5, 0.1, 0.4], [0.8, 0.15, 0.05]]
 MODELS = [(["fraud", "genuine"], TWO), ([0, 1], TWO), ([1, 2], TWO), (["a", "b", "c"], THREE)]
@@ -56,6 +61,9 @@ EXERCISES = (
             Mistake("AUC from predict", 0.71039,
                     "{got} is the AUC of `predict`, which has already cut the scores at 0.5. Give "
                     "`roc_auc_score` the probabilities."),
+            Mistake("truth and prediction swapped", 0.73326,
+                    "{got} is what you get with `predict` first and `y_test` second. "
+                    "`roc_auc_score` takes the truth first, and then the probabilities."),
             Mistake("the wrong column of predict_proba", 0.14741,
                     "{got} is what column 0 gives. `roc_auc_score` takes the label 1 as positive, "
                     "so it needs the probability of that label."),
@@ -94,6 +102,9 @@ EXERCISES = (
             Mistake("truth and prediction swapped", 60 / 86,
                     "{got} is the precision for malignant lumps. `recall_score` gives that if the "
                     "prediction comes first. The truth goes first."),
+            Mistake("truth and prediction swapped", 153 / 199,
+                    "{got} is the precision for benign lumps. `recall_score` takes the truth "
+                    "first. Then see which label means malignant."),
             Mistake("an average for one class", 213 / 285,
                     "{got} is the accuracy, which is also the weighted mean of both recalls. You "
                     "need one class alone.", lesson=7),
@@ -174,6 +185,10 @@ EXERCISES = (
                     "You charge 5 for a false alarm and 1 for a miss. `confusion_matrix` takes "
                     "the truth first. If you already do that, check the order of `labels`: for "
                     "`tn, fp, fn, tp` it is `[False, True]`."),
+            Mistake("both bugs left in", _old_bill,
+                    "This still behaves just like the old code. It charges 5 for a false alarm, "
+                    "and it stops when it sees only one label. Both bugs are in the call to "
+                    "`confusion_matrix`."),
             Mistake("mistakes counted, not priced", lambda y_true, y_pred: np.sum(y_true != y_pred),
                     "{got} is the number of mistakes. A miss costs 5.", lesson=5),
             Mistake("the sign changed twice", lambda y_true, y_pred: -_bill(y_true, y_pred),
@@ -196,6 +211,9 @@ EXERCISES = (
         mistakes=(
             Mistake("accuracy for cost", 0.75369674,
                     "{got} is an accuracy, which the search uses by default. Give it `scoring=`."),
+            Mistake("accuracy for cost", -0.75369674,
+                    "{got} is minus an accuracy, so the search is still the old one. Give it "
+                    "`scoring=`."),
             Mistake("the highest bill chosen", 48.4,
                     "{got} is the highest of the five bills. A search takes the highest result, "
                     "so tell `make_scorer` that greater is not better."),
@@ -211,6 +229,15 @@ EXERCISES = (
             Mistake("prices swapped", 35.6,
                     "{got} is what you get if a false alarm costs 5 and a miss costs 1. Mend "
                     "`lump_bill` in exercise 5 first.", lesson=5),
+            Mistake("prices swapped", -35.6,
+                    "{got} is minus what you get if a false alarm costs 5 and a miss costs 1. Mend "
+                    "`lump_bill` in exercise 5 first, and then change the sign.", lesson=5),
+            Mistake("tuning on test", 21.6,
+                    "{got} is what you get by fitting the search to the test rows. Use `X_train` "
+                    "and `malignant_train`.", lesson=10),
+            Mistake("tuning on test", 50.8,
+                    "{got} is what you get by fitting the search to all of `X`, which holds the "
+                    "test rows too. Use `X_train` and `malignant_train`.", lesson=10),
             Mistake("the wrong positive class", 18.8,
                     "{got} is what you get with `y_train`, in which 1 is benign. Fit the search "
                     "to `malignant_train`.", lesson=1),
@@ -247,9 +274,33 @@ EXERCISES = (
             Mistake("training rows for test rows", 131,
                     "{got} is what the tuned model costs on the training rows. Measure it on the "
                     "test rows.", lesson=10),
-            Mistake("the wrong positive class", 105,
-                    "{got} is what you get with `y_train` and `y_test`, in which 1 is benign. Use "
-                    "the labels in which malignant is `True`.", lesson=1),
+            Mistake("the positive class or the prices reversed", 105,
+                    "{got} is what you get if a false alarm costs 5 and a miss costs 1. Either "
+                    "`lump_bill` still has that bug, or you use `y_train` and `y_test`, in which "
+                    "1 is benign. Check exercise 5, and use the labels in which malignant is "
+                    "`True`."),
+            Mistake("truth and prediction swapped", 546,
+                    "{got} is the bill for the right predictions, with the two arguments swapped. "
+                    "`lump_bill` takes the truth first, as `confusion_matrix` does."),
+            Mistake("the scorer's sign kept", -114,
+                    "The threshold is right. A scorer returns minus the bill, so change the sign, "
+                    "or call `lump_bill` itself."),
+            *(Mistake("the tuner's own score reported", sign * 25.693976,
+                      "{got} comes from `best_score_`, which is for one fold of the training rows. "
+                      "Call `lump_bill` on the predictions for the test rows.", lesson=10)
+              for sign in (1, -1)),
+            Mistake("the threshold for its bill", 0.13946965,
+                    "{got} is the right threshold. Now give the bill of the tuned model's "
+                    "predictions on the test rows."),
+            Mistake("accuracy for cost", 175 / 285,
+                    "{got} is the accuracy, which is what `score` gives. Call `lump_bill` on the "
+                    "predictions."),
+            Mistake("the class weight kept", 112,
+                    "{got} is what you get by tuning the winner of exercise 6. Go back to `model`, "
+                    "which has no class weight."),
+            Mistake("the class weight kept", 138,
+                    "{got} is the bill of the search in exercise 6. Tune the threshold of `model`, "
+                    "and use the tuned model's predictions."),
             Mistake("the wrong positive class", 455,
                     "{got} is what the right predictions cost against `y_test`, in which 1 is "
                     "benign. Compare them with `malignant_test`.", lesson=1),

@@ -5,6 +5,7 @@ import re
 from collections import namedtuple
 from fractions import Fraction
 from itertools import permutations
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -69,7 +70,15 @@ def test_a_number_is_given_a_name_only_if_that_mistake_alone_gives_it(exercise):
     nearby = [round(value, n) for value in [right, *known] for n in range(4)]
     for answer in [*wrong_answers.CONSTANTS, *nearby, *(n / 100 for n in range(101)), *range(101)]:
         verdict = exercise.mark(answer)
-        givers = {m.name for m in exercise.mistakes if agrees(answer, m.answer, exercise.tolerance)}
+        givers = {
+            m.name
+            for m in exercise.mistakes
+            if (
+                m.when(SimpleNamespace(got=answer))
+                if m.when
+                else agrees(answer, m.answer, exercise.tolerance)
+            )
+        }
         slips = {
             "": True,
             "rounded too far": abs(answer - right) < 0.1,
