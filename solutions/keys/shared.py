@@ -1,7 +1,7 @@
 """What several lessons' declarations use: trial inputs, and facts for messages to quote."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import partial
 from typing import Any
 
@@ -78,6 +78,15 @@ def drawn_scores(dice: np.random.RandomState) -> tuple[Array, Array]:
     actual = dice.permutation(cases) < dice.randint(2, cases - 1)
     levels = dice.randint(9, size=cases) + 2 * actual
     return actual, (levels + dice.randint(-12, 12)) * dice.choice([0.125, 0.5, 1, 25])
+
+
+def all_drawn(name: str, listed: Sized, drawn: int) -> None:
+    """An assignment's words are kept apart from its dice, so the two can come to differ."""
+    if len(listed) != drawn:
+        raise ValueError(
+            f"{name} has {len(listed)} items, but facts.py draws from {drawn}. Change that there "
+            "too, before the assignment is released: it gives each student another case."
+        )
 
 
 def safe_to_round(share: float) -> bool:

@@ -4,8 +4,12 @@ import math
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
+import numpy as np
+
 from course_lib.metrics.inputs import Array
+from course_lib.practice.agreement import is_number
 from course_lib.practice.exercise import Exercise, Verdict, cannot_tell
+from course_lib.practice.observe import plain, restored
 from course_lib.practice.wording import filled
 
 
@@ -15,12 +19,20 @@ class Threshold(Exercise):
 
     Messages can quote {got} and {flags}. A mistake's `when`, if it has one, must hold as well.
 
-    >>> import numpy as np
-    >>> Threshold(name="cut", right=60, scores=np.array([20, 40, 60])).mark(41).status
+    >>> Threshold(name="cut", right=60, scores=[20, 40, 60]).mark(41).status
     'right'
     """
 
     scores: Array = field(compare=False, repr=False)
+
+    def _check_declaration(self) -> None:
+        self._need_answers(lambda answer: is_number(restored(plain(answer))), "a number.")
+        scores = np.asarray(self.scores)
+        self._need(
+            scores.ndim == 1 and scores.size and scores.dtype.kind in "iuf",
+            "`scores` needs to be the list of numbers that the threshold is applied to.",
+        )
+        object.__setattr__(self, "scores", scores)
 
     @property
     def top(self) -> float:
@@ -36,7 +48,7 @@ class Threshold(Exercise):
         if math.isnan(value):
             return f"`{self.name}` is `nan`. Put a real number in its place."
         if self.top < value < math.inf:
-            return f"The scores run from 0 to {self.top}, so give a threshold on that scale."
+            return f"No score is above {self.top}, so give a threshold on the same scale."
         return ""
 
     def _compare(self, answer: float) -> Verdict:

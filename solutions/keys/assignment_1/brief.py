@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from .facts import Facts
+from ..shared import all_drawn
+from .facts import ASKED, SETTING_COUNT, Facts
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ SETTINGS = (
         "materials, and {days} days in a drying cabinet that costs £{daily} a day.",
     ),
 )  # fmt: skip
+all_drawn("SETTINGS", SETTINGS, SETTING_COUNT)
 
 # Each metric's name, what it is a share of, and how a manager asks for it.
 METRICS = {
@@ -66,6 +68,7 @@ METRICS = {
         "How many of the {fine} ones does it correctly leave without a flag?",
     ),
 }
+all_drawn("METRICS", METRICS, len(ASKED))
 
 
 def asked(f: Facts) -> list[str]:

@@ -17,6 +17,7 @@ from ..assignment_drawing import (
     whole_scores,
 )
 
+SETTING_COUNT = 5
 ASKED = ("precision", "recall", "fpr", "specificity")
 
 
@@ -89,7 +90,7 @@ class Facts:
 
 
 def draw(dice: Dice) -> Facts:
-    setting = dice.randint(5)
+    setting = dice.randint(SETTING_COUNT)
     positive, negative = shuffled(dice, COLOURS)[:2]
     real = truth(dice, 10 * dice.randint(90, 150), dice.randint(80, 140))
     return Facts(

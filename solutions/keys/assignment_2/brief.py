@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from .facts import PROMISES, Facts
+from ..shared import all_drawn
+from .facts import KINDS, PROMISES, Facts
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,10 @@ SETTINGS = (
         "whale calls", "propellers and chains", "listened to every minute of the sound",
     ),
 )  # fmt: skip
+all_drawn("SETTINGS", SETTINGS, len(KINDS))
 
 _PROMISED = "two in every three", "seven in every ten", "three in every four", "four in every five"
+all_drawn("_PROMISED", _PROMISED, len(PROMISES))
 
 # How the director asks for each average, and what it does.
 AVERAGES = {

@@ -99,7 +99,7 @@ def _sorted_finds(dice: Dice, kinds: tuple[str, ...]) -> tuple[Array, Array]:
 
 
 def draw(dice: Dice) -> Facts:
-    setting = dice.randint(4)
+    setting = dice.randint(len(KINDS))
     positive, negative = shuffled(dice, COLOURS)[:2]
     seen, unseen = dice.randint(55, 95), dice.randint(7, 16)
     real = truth(dice, dice.randint(450, 750), seen)

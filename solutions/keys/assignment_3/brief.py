@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from .facts import Facts
+from ..shared import all_drawn
+from .facts import SETTING_COUNT, Facts
 from .memo import lines
 
 
@@ -38,6 +39,7 @@ SETTINGS = (
         "joints", "faulty", "solid", "inspector", "A shipyard where robots make the joints",
     ),
 )  # fmt: skip
+all_drawn("SETTINGS", SETTINGS, SETTING_COUNT)
 
 
 def brief(f: Facts) -> tuple[str, ...]:

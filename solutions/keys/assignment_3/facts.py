@@ -14,6 +14,8 @@ from course_lib.practice.assignments import Dice, Unfair, shuffled
 
 from ..assignment_drawing import COLOURS, Apart, in_order, only_cheapest, truth
 
+SETTING_COUNT, CLAIM_COUNT = 4, 7
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -109,7 +111,7 @@ def _batch(dice: Dice, name: str, prevalence: float, separation: float) -> Batch
 
 
 def draw(dice: Dice) -> Facts:
-    setting = dice.randint(4)
+    setting = dice.randint(SETTING_COUNT)
     positive, negative = shuffled(dice, COLOURS)[:2]
     prevalence, separation = dice.uniform(0.08, 0.14), dice.uniform(1.7, 2.2)
     open_batch, locked = shuffled(dice, ("north", "south"))
@@ -128,7 +130,7 @@ def draw(dice: Dice) -> Facts:
         weekly=1000 * dice.randint(12, 60),
         daily=dice.randint(15, 40),
         days=dice.randint(3, 6),
-        claims=dict(zip("abcdef", shuffled(dice, range(7)), strict=False)),
+        claims=dict(zip("abcdef", shuffled(dice, range(CLAIM_COUNT)), strict=False)),
         faulty=sorted(shuffled(dice, "abcdef")[: dice.randint(2, 5)]),
         positive_first=in_order(dice),
         validation_first=in_order(dice),

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from course_lib.practice import Mistake, Selection
 
-from .facts import Facts
+from ..shared import all_drawn
+from .facts import CLAIM_COUNT, Facts
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ CLAIMS = (
          "FPR is a share of the negatives, and 2% of 10,000 is 200."),
     ),
 )  # fmt: skip
+all_drawn("CLAIMS", CLAIMS, CLAIM_COUNT)
 
 
 def lines(f: Facts) -> list[str]:
