@@ -1,9 +1,10 @@
 """The grader's speed beside nbclient and nbgrader, and a whole generated class.
 
-    python benchmarks/grading.py speed [--students 20]
+    python benchmarks/grading.py speed [--students 20] [--against PYTHON]
     python benchmarks/grading.py class [--students 200] [--keep FOLDER]
 
 `speed` fails if isolation costs over 15%, or if isolated grading is slower than bare nbclient.
+With the Python of another installation of this course, it also fails if that one is 5% quicker.
 `class` grades a Canvas zip in which every tenth file is damaged, watches the memory, and fails
 unless every grade, in grades.csv and in the gradebook, is the one that was intended.
 """
@@ -30,6 +31,7 @@ from course_tools.nbgrader_course import lay_out, source_notebook
 NOTEBOOK = "assignment_1"
 GRADE = [sys.executable, "-c", "import sys, course_tools.cli as c; sys.exit(c.main())", "grade"]
 ISOLATED, BARE = "grade, isolated", "grade, not isolated"
+OTHER = "the other installation"
 NBCLIENT = """
 import sys, nbclient, nbformat
 for path in sys.argv[1:]:
@@ -115,7 +117,7 @@ def whole_class(folder: Path, students: int) -> int:
 
     grades = column("grades.csv", "student", "points")
     book = column("gradebook.csv", "ID", "Assignment 1 (77)")
-    wrong = [n for n in intended if not grades.get(n, -1) == book.get(n, -1) == intended[n]]
+    wrong = [n for n in intended if not grades.get(n, -1) == book.get(n) == intended[n]]
     left = 0
     for process in kernels:
         with suppress(psutil.Error):  # a zombie has ended, and only waits for the system to say so
@@ -127,7 +129,7 @@ def whole_class(folder: Path, students: int) -> int:
     return int(bool(wrong or left or grader.returncode))
 
 
-def speed(folder: Path, students: int) -> int:
+def speed(folder: Path, students: int, against: str | None) -> int:
     """Whole commands, start-up included, on copies of the solution. The median of three rounds."""
     with suppress(AttributeError):  # macOS cannot pin a process to a core
         psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:1])
@@ -150,6 +152,8 @@ def speed(folder: Path, students: int) -> int:
             "bare nbclient": [sys.executable, "-c", NBCLIENT, *map(str, files)],
             "nbgrader autograde": [*nbgrader, "autograde", NOTEBOOK, "--force"],
         }
+        if against:
+            commands[OTHER] = [against, *grade[1:], f"other{turn}", "--require-isolation"]
         for name, command in commands.items():
             started = time.perf_counter()
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
@@ -160,7 +164,10 @@ def speed(folder: Path, students: int) -> int:
         print(f"{name:22} {seconds:5.2f} s each  {seconds / each['bare nbclient']:.2f}x nbclient")
     cost = each[ISOLATED] / each[BARE]
     print(f"Isolated grading takes {cost:.2f}x the time without. The aim is 1.15x at most.")
-    return int(cost > 1.15 or each[ISOLATED] > each["bare nbclient"])
+    ratio = each[ISOLATED] / each.get(OTHER, each[ISOLATED])
+    if against:
+        print(f"It takes {ratio:.2f}x the time of the other installation.")
+    return int(cost > 1.15 or each[ISOLATED] > each["bare nbclient"] or ratio > 1.05)
 
 
 def main() -> int:
@@ -168,12 +175,15 @@ def main() -> int:
     parser.add_argument("part", choices=["speed", "class"])
     parser.add_argument("--students", type=int)
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the files")
+    parser.add_argument("--against", metavar="PYTHON", help="of another installation, for `speed`")
     args = parser.parse_args()
-    run, students = (speed, 20) if args.part == "speed" else (whole_class, 200)
     if args.keep:
         args.keep.mkdir(parents=True)
     with TemporaryDirectory() as scratch:
-        return run((args.keep or Path(scratch)).resolve(), args.students or students)
+        folder = (args.keep or Path(scratch)).resolve()
+        if args.part == "speed":
+            return speed(folder, args.students or 20, args.against)
+        return whole_class(folder, args.students or 200)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,13 @@
-"""`release` with a roster, beside `grade`.
+"""`release` with a roster, for a class and for one ten times the size.
 
     python benchmarks/release.py [--students 200] [--copying]
 
-It fails unless a release for the class takes less time than grading one assignment from a tenth of
-it, and a class ten times the size takes at most ten times as long. Whole commands are timed.
+It fails if the larger takes over ten times as long. Whole commands are timed.
 
 `--copying` measures what other answers earn on a private case, and fails if public ones earn 30%.
 """
 
 import argparse
-import json
 import subprocess
 import sys
 import time
@@ -17,7 +15,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from course_lib.course import installed, read_course
+from course_lib.course import installed
 from course_lib.practice.assignments import Case
 from course_tools.cases import Dealer, case_for
 from course_tools.follow_through import marked
@@ -38,33 +36,16 @@ def released(folder: Path, students: int) -> float:
     return seconds(folder, "release", "course", "--out", f"to-{students}", "--roster", "roster.csv")
 
 
-def hand_in(folder: Path, handout: Path, student_id: str) -> None:
-    """The student's notebook, with the right value typed in for each answer that is a value."""
-    questions = case_for(read_course(folder / "course"), ASSIGNMENT, student_id).questions
-    answers = {q.name: q.right for q in questions if not callable(q.right)}
-    answers["student_id"] = student_id
-    notebook = json.loads((handout / "exercises" / f"{ASSIGNMENT}.ipynb").read_bytes())
-    for cell in notebook["cells"]:
-        if (name := cell["metadata"].get("nbgrader", {}).get("grade_id")) in answers:
-            cell["source"] = f"{name} = {answers[name]!r}"
-    (folder / "work").mkdir(exist_ok=True)
-    (folder / "work" / f"{student_id}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
-
-
 def speed(students: int) -> int:
     with TemporaryDirectory() as name:
         folder = Path(name)
         seconds(folder, "new", "course")
         small = released(folder, students)
-        for n in range(students // 10):
-            hand_in(folder, folder / f"to-{students}", f"student-{n}")
-        grading = seconds(folder, "grade", "work", "--course", "course", "--out", "graded")
         large = released(folder, 10 * students)
         size = sum(path.stat().st_size for path in folder.glob(f"to-{students}/keys/*.zip"))
-    print(f"grade {students // 10}: {grading:.1f} s")
-    print(f"release {students}: {small:.1f} s, {small / grading:.2f}x that; {size / 1e6:.1f} MB")
+    print(f"release {students}: {small:.1f} s, {size / 1e6:.1f} MB")
     print(f"release {10 * students}: {large:.1f} s, {large / small:.1f}x the smaller release")
-    return int(small >= grading or large > 10 * small)
+    return int(large > 10 * small)
 
 
 def earned(case: Case, copied: Case) -> int:

@@ -1,11 +1,11 @@
 """What a private handout has in place of each assignment's key: a zip of every student's sheet."""
 
 import io
-import json
 import os
 import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context, parent_process
 from threading import Thread
@@ -15,8 +15,8 @@ from tqdm import tqdm
 
 from course_lib.course import Course
 from course_lib.practice.assignments.handout import EXAMPLE_ID
-from course_lib.practice.assignments.student_sheet import VERSION, archive_of, entry_name
-from course_tools.cases import Dealer
+from course_lib.practice.assignments.student_sheet import archive_of, entry_name
+from course_tools.cases import Dealer, case_digest
 from course_tools.private import Term
 from course_tools.roster import ending
 
@@ -24,39 +24,53 @@ BATCH = 25
 WORTH_PROCESSES = 150  # students
 
 
+@dataclass(frozen=True)
+class Dealt:
+    """One assignment's cases for a whole class."""
+
+    name: str  # of the archive, in the handout
+    archive: bytes
+    digests: dict[str, str]  # of each id's case
+
+
 def archives(course: Course, term: Term) -> dict[str, bytes]:
+    return {one.name: one.archive for one in deal(course, term).values()}
+
+
+def deal(course: Course, term: Term) -> dict[str, Dealt]:
+    """Everyone gets as many sittings as anyone has, so the handout cannot tell who resits."""
     batches = []
-    sheets: dict[str, dict[str, str]] = {name: {} for name in course.assignments}
     for name in course.assignments:
-        ids = [EXAMPLE_ID]
-        for person in term.roster.people:
-            last = term.roster.sittings(name, person.id)
-            ids.append(person.id + ending(last))
-            for number in range(1, last):  # so that nobody works an old case again by mistake
-                notice = {"version": VERSION, "resit": ending(last)}
-                sheets[name][person.id + ending(number)] = json.dumps(notice)
+        sittings = max(term.roster.resits.get(name, {}).values(), default=1)
+        endings = [ending(number + 1) for number in range(sittings)]
+        ids = [EXAMPLE_ID, *(person.id + end for person in term.roster.people for end in endings)]
         batches += [(name, ids[at : at + BATCH]) for at in range(0, len(ids), BATCH)]
-    dealt = tqdm(_dealt(course, term, batches), "cases", len(batches), leave=False, disable=None)
-    for (name, _), some in zip(batches, dealt, strict=True):
-        sheets[name] |= some
+    sheets: dict[str, dict[str, str]] = {name: {} for name in course.assignments}
+    digests: dict[str, dict[str, str]] = {name: {} for name in course.assignments}
+    drawn = tqdm(_drawn(course, term, batches), "cases", len(batches), leave=False, disable=None)
+    for (name, ids), cases in zip(batches, drawn, strict=True):
+        for student_id, (sheet, digest) in zip(ids, cases, strict=True):
+            sheets[name][student_id], digests[name][student_id] = sheet, digest
     return {
-        f"keys/{archive_of(course, name).name}": zipped(
-            sheets[name], Dealer(course, name, term.secret).signed("the salt")
+        name: Dealt(
+            f"keys/{archive_of(course, name).name}",
+            zipped(sheets[name], Dealer(course, name, term.secret).signed("the salt")),
+            digests[name],
         )
-        for name in sheets
+        for name in course.assignments
     }
 
 
-def _dealt(
+def _drawn(
     course: Course, term: Term, batches: Sequence[tuple[str, list[str]]]
-) -> Iterator[dict[str, str]]:
-    deal = partial(_sheets, course, term.secret)
+) -> Iterator[list[tuple[str, str]]]:
+    draw = partial(_sheets_and_digests, course, term.secret)
     if len(term.roster.people) < WORTH_PROCESSES:
-        yield from map(deal, batches)
+        yield from map(draw, batches)
         return
     jobs = min(os.cpu_count() or 1, 8)
     with ProcessPoolExecutor(jobs, get_context("spawn"), _end_with_the_parent) as pool:
-        yield from pool.map(deal, batches)
+        yield from pool.map(draw, batches)
 
 
 def _end_with_the_parent() -> None:
@@ -69,9 +83,11 @@ def _end_with_the_parent() -> None:
     Thread(target=wait, daemon=True).start()
 
 
-def _sheets(course: Course, secret: bytes, batch: tuple[str, list[str]]) -> dict[str, str]:
+def _sheets_and_digests(
+    course: Course, secret: bytes, batch: tuple[str, list[str]]
+) -> list[tuple[str, str]]:
     dealer = Dealer(course, batch[0], secret)
-    return {one: dealer.sheet(one) for one in batch[1]}
+    return [(dealer.sheet(one), case_digest(dealer.case(one))) for one in batch[1]]
 
 
 def zipped(sheets: dict[str, str], salt: bytes) -> bytes:

@@ -1,32 +1,27 @@
-"""Each student's case, public or private, and the marks for their answers. Ids come tidied."""
+"""Each student's case as the course draws it today, and the marks for answers. Ids come tidied."""
 
 import hmac
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+
+import numpy as np
 
 from course_lib.course import Course
 from course_lib.practice.assignments import Case
-from course_lib.practice.assignments.handout import (
-    EXAMPLE_ID,
-    case_of,
-    drawn,
-    public_seeds,
-    sheet_in,
-)
+from course_lib.practice.assignments.handout import EXAMPLE_ID, case_of, drawn, public_seeds
 from course_lib.practice.assignments.student_sheet import NotOnRoster, as_sheet
 from course_lib.practice.exercise import Verdict
 from course_lib.practice.keys import key_of, slip_in_key
 from course_lib.settings import CourseError
 from course_tools.files import digest
 from course_tools.follow_through import marked
-from course_tools.private import Term, term_of
-from course_tools.roster import ending, sitting
+from course_tools.private import term_of
+from course_tools.roster import Roster, ending, sitting
 
-__all__ = ["NotOnRoster", "case_for", "fingerprint", "judged", "lacks_its_course", "sheet_for"]
-
-PRIVATE_CALL = re.compile(r"^[^#\n]*\bmy_case\(.*\bprivate=True", re.M)
+RESIT = "This is a brief for a resit. Work on it counts only if your instructor gave you one."
 
 
 class Dealer:
@@ -48,7 +43,10 @@ class Dealer:
         return drawn(self.course, self.key, seeds)
 
     def sheet(self, student_id: str) -> str:
-        return as_sheet(self.case(student_id), private=True, others=self._others)
+        case = self.case(student_id)
+        if sitting(student_id)[1] > 1:
+            case = replace(case, brief=(RESIT, *case.brief))
+        return as_sheet(case, private=True, others=self._others)
 
     @cached_property
     def _others(self) -> list[Case]:
@@ -56,69 +54,43 @@ class Dealer:
         return [drawn(self.course, self.key, one) for one in seeds]
 
     def trial(self) -> str:
-        """The digest of the figures and data of a case that is nobody's: no id has a space."""
-        case = self.case("a trial")
-        figures = sorted(re.findall(r"\d+", " ".join(case.brief)))
-        return digest(json.dumps([figures, json.loads(as_sheet(case))["data"]]).encode())
+        """The digest of a case that is nobody's: no id has a space."""
+        return case_digest(self.case("a trial"))
+
+
+def case_digest(case: Case) -> str:
+    """Of the figures and the data, so a corrected answer or sentence leaves it the same."""
+    data = {name: np.asarray(values).tolist() for name, values in case.data.items()}
+    return digest(json.dumps([figures_in(case.brief), data]).encode())
+
+
+def figures_in(brief: Sequence[str]) -> list[str]:
+    return sorted(re.findall(r"\d+", " ".join(brief)))
 
 
 def case_for(course: Course, assignment: str, student_id: str) -> Case:
     """Private once the course has been released with a roster. Raises `NotOnRoster`."""
-    student_id = student_id or EXAMPLE_ID
-    dealer = _dealer(course, assignment, student_id)
-    return dealer.case(student_id) if dealer else case_of(course, assignment, student_id)
-
-
-def sheet_for(course: Course, assignment: str, student_id: str) -> str:
-    """What `handout.fetch_sheet` is to return in a student's kernel. It holds no answer."""
-    student_id = student_id or EXAMPLE_ID
-    dealer = _dealer(course, assignment, student_id)
-    return dealer.sheet(student_id) if dealer else sheet_in(course, assignment, student_id)
-
-
-def fingerprint(course: Course, assignment: str) -> str:
-    """Changes when, with the same keys, an id would draw another case or be marked another way.
-
-    A latecomer or a resit only adds ids, so it does not change this: never cache a `NotOnRoster`.
-    """
-    term, rules = term_of(course), course.assignments.get(assignment)
-    drawn_from = hmac.digest(term.secret, b"fingerprint", "sha256").hex() if term else "public"
-    return f"{drawn_from} {rules.follow_through}" if rules else ""
-
-
-def lacks_its_course(course: Course, assignment: str, code: Iterable[str]) -> bool:
-    """Whether a notebook is from a private handout, and this course has only public cases."""
-    if not any(map(PRIVATE_CALL.search, code)):
-        return False
-    return not json.loads(sheet_for(course, assignment, EXAMPLE_ID))["private"]
-
-
-def _dealer(course: Course, assignment: str, student_id: str) -> Dealer | None:
-    term = term_of(course)
+    student_id, term = student_id or EXAMPLE_ID, term_of(course)
     if term is None or assignment not in course.assignments:
-        return None
-    dealer = Dealer(course, assignment, term.secret)
-    if student_id != EXAMPLE_ID:
-        if sitting(student_id)[1] > term.roster.sittings(assignment, student_id):
-            raise NotOnRoster(student_id)
-        if has_changed(term, dealer):
-            raise CourseError(
-                f"{assignment} now draws other cases than it did when it was released. Put its key "
-                "and private/secret.txt back as they were. If nobody has begun it, release again."
-            )
-    return dealer
+        return case_of(course, assignment, student_id)
+    refuse_if_not_enrolled(term.roster, assignment, student_id)
+    return Dealer(course, assignment, term.secret).case(student_id)
 
 
-def has_changed(term: Term, dealer: Dealer) -> bool:
-    before = term.released.get(dealer.assignment)
-    return before is not None and before != dealer.trial()
+def refuse_if_not_enrolled(roster: Roster, assignment: str, student_id: str) -> None:
+    sittings = roster.sittings(assignment, student_id)
+    if student_id == EXAMPLE_ID or sitting(student_id)[1] <= sittings:
+        return
+    if sittings:
+        said = f"The id `{student_id}` is for a resit that your instructor has not given you."
+        raise NotOnRoster(student_id, said)
+    raise NotOnRoster(student_id)
 
 
 def judged(
-    course: Course, assignment: str, student_id: str, observations: Mapping[str, object]
+    course: Course, assignment: str, case: Case, observations: Mapping[str, object]
 ) -> tuple[Verdict, ...]:
     """A verdict for each question, from what `observe` saw of each answer, by name."""
-    case = case_for(course, assignment, student_id)
     if not case.keyed:
         raise CourseError(
             f"{course.root} is a handout, which has no key to {assignment}. Give --course the "

@@ -101,17 +101,21 @@ class Output:
         receipt = {name: digest(content) for name, content in files.items()}
         changed = [name for name in files if not self._holds(name, receipt[name])]
         self.refuse_to_overwrite(changed)
-        listing = json.dumps({"version": RECEIPT_VERSION, "files": receipt}, indent=0)
         try:
             for name in changed:
                 replace_file(self._staging / "new" / name, files[name])
             # Once this is there the new output is complete, and `prepare` would finish the swap.
-            replace_file(self._staging / "receipt", listing.encode())
+            replace_file(self._staging / "receipt", _listing(receipt))
         except BaseException:
             shutil.rmtree(self._staging, ignore_errors=True)
             raise
         with _undisturbed():
             self._swap()
+
+    def claim(self, name: str) -> None:
+        """From now on this file is the command's to replace, as it stands."""
+        files = self.written() | {name: digest((self.folder / name).read_bytes())}
+        replace_file(self._receipt, _listing(files))
 
     def let_go(self) -> None:
         """From now on the files are the user's, and the command has no claim on them."""
@@ -157,6 +161,10 @@ class Output:
     @property
     def _staging(self) -> Path:
         return self.folder / f".metrics-course-{self.command}.staging"
+
+
+def _listing(files: Mapping[str, str]) -> bytes:
+    return json.dumps({"version": RECEIPT_VERSION, "files": files}, indent=0).encode()
 
 
 def _listed(receipt: Path) -> dict[str, str]:

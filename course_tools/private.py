@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from course_tools.files import add_file, replace_file
 from course_tools.roster import Enrolled, Roster
 
 VERSION = 1
+STAMP_LENGTH = 8
 _SECRET = re.compile(rb"metrics-course secret 1\s+([0-9a-f]{64})")
 
 
@@ -21,9 +23,13 @@ _SECRET = re.compile(rb"metrics-course secret 1\s+([0-9a-f]{64})")
 class Term:
     secret: bytes = field(repr=False)
     roster: Roster
-    # For each assignment, the digest of one trial case as last released. It shows a changed
-    # `draw`, or another term's secret, before anyone is marked against a case they never saw.
+    # In a term that version 1.0 began, its notebooks carry no stamp. This holds the digest of
+    # each assignment's trial case as those notebooks had it, and never changes.
     released: Mapping[str, str] = field(default_factory=dict)
+
+    def unstamped(self, assignment: str) -> str:
+        """The stamp that such notebooks would have had, or "" if there are none."""
+        return self.released.get(assignment, "")[:STAMP_LENGTH]
 
 
 def folder_of(course: Course) -> Path:
@@ -32,7 +38,19 @@ def folder_of(course: Course) -> Path:
 
 def term_of(course: Course) -> Term | None:
     """None until the course has been released with a roster."""
-    folder = folder_of(course)
+    return _term_in(folder_of(course))
+
+
+def terms_of(course: Course) -> dict[Path, Term]:
+    """By folder: this term, if there is one, and then those set aside as in private-2026/."""
+    terms = {folder_of(course): term_of(course)}
+    for folder in sorted(course.root.glob("private?*"), reverse=True):
+        with suppress(CourseError, OSError):
+            terms[folder] = _term_in(folder)
+    return {folder: term for folder, term in terms.items() if term}
+
+
+def _term_in(folder: Path) -> Term | None:
     roster, secret = folder / "roster.json", folder / "secret.txt"
     if not roster.exists():
         if secret.exists():

@@ -1,10 +1,9 @@
 """`metrics-course release`: the folder that students get."""
 
-import ast
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -13,12 +12,14 @@ from nbformat import NotebookNode
 
 from course_lib.course import Course
 from course_lib.settings import CourseError
-from course_tools import private, published
+from course_tools import private, published, releases
 from course_tools.attachments import attachments
 from course_tools.build import stale
-from course_tools.case_archives import archives
-from course_tools.cases import Dealer, has_changed
+from course_tools.case_archives import deal
+from course_tools.case_stamps import public_stamp, stamped
 from course_tools.files import Output
+from course_tools.key_files import key_files
+from course_tools.locks import one_at_a_time
 from course_tools.private import Term
 from course_tools.roster import ending, read_roster
 from course_tools.start import not_yet_run
@@ -37,21 +38,27 @@ def release(
             f"{', '.join(old)} would change if the course were built. Run `metrics-course build` "
             "in the course's folder, then release again."
         )
-    term, news = _term(course, roster, resits)
+    with one_at_a_time(course.root, "release"):
+        term, news = _term(course, roster, resits)
+        news += _write(course, term, out)
+    print(f"The handout is in {out}.", *news, sep="\n")
+    return 0
+
+
+def _write(course: Course, term: Term | None, out: Path) -> list[str]:
+    """Write the handout and the record of its cases. Return what to tell the instructor."""
     output = Output(out, "release")
     output.prepare()
-    files = handout_files(course, is_private=term is not None)
+    dealt = deal(course, term) if term else {}
+    records = []
     if term:
-        dealers = [Dealer(course, name, term.secret) for name in course.assignments]
-        news += [
-            f"{dealer.assignment} draws other cases than at the last release. Work on the earlier "
-            "cases cannot be marked until its key and the secret are put back."
-            for dealer in dealers
-            if has_changed(term, dealer)
-        ]
-        trials = {dealer.assignment: dealer.trial() for dealer in dealers}
-        term = replace(term, released={**term.released, **trials})
-        files |= archives(course, term)
+        records = [releases.release_of(course, term, n, one.digests) for n, one in dealt.items()]
+        stamps = {record.assignment: record.stamp for record in records}
+        news = [line for record in records if (line := _about_new_cases(course, term, record))]
+    else:
+        stamps, news = {name: public_stamp(course, name) for name in course.assignments}, []
+    files = handout_files(course, is_private=term is not None, stamps=stamps)
+    files |= {one.name: one.archive for one in dealt.values()}
     # A key that someone has edited would otherwise stay behind in a private handout.
     at_risk = [*files, *(name for name in output.written() if name.startswith("keys/"))]
     output.refuse_to_overwrite(
@@ -59,9 +66,22 @@ def release(
     )
     if term:
         private.save(course, term)
+    for record in records:
+        releases.save(course, record)
     output.publish(files)
-    print(f"The handout is in {out}.", *news, sep="\n")
-    return 0
+    return news
+
+
+def _about_new_cases(course: Course, term: Term, record: releases.Release) -> str:
+    name = record.assignment
+    earlier = [one.stamp for one in releases.releases_in(private.folder_of(course), name)]
+    unrecorded = term.unstamped(name)
+    if record.stamp in (*earlier, unrecorded) or not (earlier or unrecorded):
+        return ""
+    said = f"{name} draws other cases than it did at an earlier release."
+    if unrecorded and unrecorded not in earlier:
+        return f"{said} To mark work on the earlier handout, first put its key back as it was."
+    return f"{said} Each student is marked against the case in the handout that they worked from."
 
 
 def _refuse_folders(course: Course, out: Path) -> None:
@@ -100,7 +120,7 @@ def _term(
     if not before.people:
         news.append(
             f"The secret and the ids are in {folder}. Back it up, and give it to no student. From "
-            "now on, `grade --course` marks every assignment against these cases."
+            "now on, every handout has these cases."
         )
     elif listed and (absent := len(now.people) - len(listed)):
         news.append(
@@ -121,14 +141,18 @@ def _term(
     return replace(term, roster=now), news
 
 
-def handout_files(course: Course, is_private: bool) -> dict[str, bytes]:
+def handout_files(
+    course: Course, is_private: bool, stamps: Mapping[str, str] | None = None
+) -> dict[str, bytes]:
     files = attachments(course)
     for name, notebook in published.notebooks(course).items():
         if is_private and Path(name).stem in course.assignments:
             _make_private(notebook)
+        if stamps and Path(name).stem in stamps:
+            _stamp(notebook, stamps[Path(name).stem])
         files[name] = published.as_bytes(not_yet_run(name, notebook))
     keyed = [one for one in course.practice if not is_private or one not in course.assignments]
-    for path in _keys(course, keyed):
+    for path in key_files(course, keyed):
         within = path.relative_to(course.keys)
         if is_private and Path(within.parts[0]).stem in course.assignments:
             raise CourseError(
@@ -165,32 +189,7 @@ def _make_private(notebook: NotebookNode) -> None:
             cell.source = re.sub(r"(\bmy_case\([^()\n]*\w)\)", r"\1, private=True)", cell.source)
 
 
-def _keys(course: Course, stems: Sequence[str]) -> list[Path]:
-    """These notebooks' keys, with the modules that they import and the data that they name."""
-    data = [
-        path
-        for path in course.keys.rglob("*")
-        if path.is_file() and path.suffix not in (".py", ".pyc")
-    ]
-    found = [path for stem in stems for path in _module(course.keys / stem)]
-    for path in found:  # which grows on the way
-        if path.suffix == ".py":
-            text = path.read_text(encoding="utf-8-sig")
-            needed = [*_imported(path, text), *(one for one in data if one.name in text)]
-            found += [one for one in dict.fromkeys(needed) if one not in found]
-    return found
-
-
-def _module(place: Path) -> list[Path]:
-    files = place.with_name(f"{place.name}.py"), place / "__init__.py"
-    return [path for path in files if path.is_file()]
-
-
-def _imported(path: Path, text: str) -> Iterator[Path]:
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            place = path.parents[node.level - 1]
-            for part in node.module.split(".") if node.module else ():
-                yield from _module(place := place / part)
-            for alias in node.names:
-                yield from _module(place / alias.name)
+def _stamp(notebook: NotebookNode, stamp: str) -> None:
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = stamped(cell.source, stamp)

@@ -1,6 +1,7 @@
 """Who is in a class, and the id that each of them types."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -30,7 +31,8 @@ class Enrolled:
     def lasting(self) -> list[tuple[str, str]]:
         """What shows that a row of a later roster is the same person."""
         number = self.number if self.system == CANVAS else ""
-        marks = {"number": number, "email": self.email.casefold(), "id": self.id}
+        email = self.email.casefold() if "@" in self.email else ""  # and not "n/a"
+        marks = {"number": number, "email": email}
         return [mark for mark in marks.items() if mark[1]]
 
 
@@ -64,13 +66,18 @@ class Roster:
         person = self.person(student_id)
         return self.resits.get(assignment, {}).get(person.id, 1) if person else 0
 
-    def joined_by(self, people: Iterable[Enrolled]) -> "Roster":
+    def joined_by(self, people: Sequence[Enrolled]) -> "Roster":
         """Nobody leaves and no id changes, so that work already begun can still be marked."""
         everyone = dict(self._by_id)
-        known = {mark: person.id for person in self.people for mark in person.lasting}
+        listed = {person.id for person in people}
+        known, unique = _unique(self.people), _unique(people)
         for person in people:
-            marks = [mark for mark in person.lasting if mark in known]
-            own = person.id if person.id in everyone or not marks else known[marks[0]]
+            own = person.id
+            if own not in everyone:
+                same = [known[mark] for mark in person.lasting if mark in known and mark in unique]
+                # Someone who is on the new list already is not also somebody else.
+                own = next((one for one in same if one not in listed), own)
+                listed.add(own)
             news = {name: value for name, value in vars(person).items() if value and name != "id"}
             everyone[own] = replace(everyone.get(own, person), **news)
         return replace(self, people=tuple(everyone.values()))
@@ -87,6 +94,12 @@ class Roster:
                 )
             sittings[own] = max(number + 1, sittings.get(own, 1))
         return replace(self, resits={**self.resits, assignment: sittings})
+
+
+def _unique(people: Sequence[Enrolled]) -> dict[tuple[str, str], str]:
+    """The id of each value's owner. A value that two people have identifies nobody."""
+    uses = Counter(mark for person in people for mark in person.lasting)
+    return {mark: person.id for person in people for mark in person.lasting if uses[mark] == 1}
 
 
 def read_roster(path: Path) -> list[Enrolled]:

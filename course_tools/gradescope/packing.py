@@ -8,11 +8,12 @@ from pathlib import Path
 
 from course_lib.course import Course, installed
 from course_lib.settings import CourseError, guess
-from course_tools import cases, environment, needs, private, published
+from course_tools import environment, needs, private, published
 from course_tools.attachments import attachments, key_files
 from course_tools.files import digest, replace_file
 from course_tools.grading.limits import Limits
 from course_tools.grading.marking import unmarked
+from course_tools.releases import releases_in, todays_stamp
 from course_tools.roster import Roster
 
 VERSION = 1
@@ -24,8 +25,8 @@ def pack(course: Course, notebook: str, out: Path, limits: Limits) -> int:
     _refuse_early(course, notebook, out)
     possible = unmarked(course, notebook, "").possible
     roster = private.roster_of(course) if notebook in course.assignments else None
-    if roster:  # a `draw` that has changed since the release is found here, and not by a student
-        cases.case_for(course, notebook, roster.people[0].id)
+    if roster:
+        _refuse_if_case_is_lost(course, notebook)
         _refuse_without_emails(roster)
     source = _course_files(course, is_private=roster is not None)
     files = {f"course/{name}": content for name, content in source.items()}
@@ -51,9 +52,22 @@ def _course_files(course: Course, is_private: bool) -> dict[str, bytes]:
     paths = [course.root / name for name in ("course.toml", *published.names(course))]
     if is_private:
         paths += [private.folder_of(course) / name for name in ("secret.txt", "roster.json")]
+        paths += filter(Path.is_file, private.folder_of(course).glob("releases/**/*"))
     files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
     keys = {f"solutions/keys/{name}": content for name, content in key_files(course).items()}
     return files | keys | attachments(course)
+
+
+def _refuse_if_case_is_lost(course: Course, notebook: str) -> None:
+    """A handout of version 1.0 left no record, so only the key that drew its cases can mark it."""
+    term = private.term_of(course)
+    if term and (stamp := term.unstamped(notebook)):
+        recorded = [one.stamp for one in releases_in(private.folder_of(course), notebook)]
+        if stamp not in (*recorded, todays_stamp(course, term, notebook)):
+            raise CourseError(
+                f"{notebook} now draws other cases than those that were released. Put its key "
+                "back as it was."
+            )
 
 
 def _refuse_without_emails(roster: Roster) -> None:

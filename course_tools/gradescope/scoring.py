@@ -11,11 +11,13 @@ from pathlib import Path
 from course_lib.course import Course, read_course
 from course_lib.practice.assignments.handout import EXAMPLE_ID, tidy_id
 from course_tools import private
+from course_tools.case_stamps import PUBLIC
 from course_tools.files import replace_file
 from course_tools.grading.kernel import is_isolated
 from course_tools.grading.limits import Limits
-from course_tools.grading.marking import MACHINE_FAULT, Result, mark
+from course_tools.grading.marking import mark
 from course_tools.grading.notebooks import Catalogue, Cell, Ungradable, cells_of
+from course_tools.grading.results import MACHINE_FAULT, Result
 from course_tools.grading.uploads import uploads_in
 from course_tools.roster import Roster
 
@@ -41,6 +43,9 @@ def score(root: Path) -> None:
         result = Result(notebook, *cause.args)
     if result.status == MACHINE_FAULT:
         sys.exit(f"Not graded. {result.advice} Run the autograder again.")
+    if result.handout == PUBLIC and private.term_of(course):  # whose answers anyone can look up
+        advice = "Work in the notebook from your instructor's handout, with your own brief."
+        result = replace(result, status="not your own case", advice=advice, verdicts=())
     if result.status == "ok" and (doubt := _doubt(course, result, users)):
         print(f"{doubt} Under that id, the work would earn {result.points} points.")
         result = replace(result, status="not under your own id", advice=doubt, verdicts=())

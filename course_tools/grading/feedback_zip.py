@@ -11,8 +11,8 @@ from course_tools.class_lists import MOODLE
 from course_tools.grading.file_names import CanvasName
 from course_tools.grading.gradebook import Gradebook
 from course_tools.grading.grades import UNMARKED, Grade
-from course_tools.grading.marking import MACHINE_FAULT, NEEDS_ITS_COURSE
 from course_tools.grading.report_pages import Pages
+from course_tools.grading.results import MACHINE_FAULT, NEEDS_ITS_COURSE, UNKNOWN_CASE
 
 ZIP = "feedback.zip"
 
@@ -26,8 +26,14 @@ def feedback_zip(
     files: dict[str, bytes] = {}
     notes = []
     for grade in grades:
-        if grade.status in (UNMARKED, MACHINE_FAULT, NEEDS_ITS_COURSE, grade.doubt):
+        if grade.status in (UNMARKED, MACHINE_FAULT, NEEDS_ITS_COURSE, UNKNOWN_CASE, grade.doubt):
             continue  # there is a note on it already, and the feedback is not final
+        if grade.student.system == MOODLE and (book is None or book.system != MOODLE):
+            notes.append(
+                f"There is no {ZIP} for Moodle until you give its worksheet with --gradebook. "
+                "Without that, a group's number cannot be told from a student's"
+            )
+            continue
         canvas = grade.submission.canvas
         theirs = _for_canvas(pages, grade, canvas) if canvas else _for_moodle(pages, grade, book)
         if not theirs:
@@ -36,11 +42,6 @@ def feedback_zip(
                 f"Send them {pages.file_of(grade.student)}"
             )
         files |= theirs
-    if not book and any(grade.student.system == MOODLE for grade in grades):
-        notes.append(
-            f"If this was group work, give --gradebook before you upload {ZIP}. Moodle would take "
-            "each group's number for a student's"
-        )
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, page in files.items():  # with no dates, the same feedback is the same zip
@@ -51,11 +52,11 @@ def feedback_zip(
 def _for_canvas(pages: Pages, grade: Grade, name: CanvasName) -> dict[str, bytes]:
     """Canvas gives the feedback the submission's own file name, so it must be of the same kind."""
     student, kind = grade.student, PurePosixPath(name.own_name).suffix.lower()
-    if not name.attachment or kind not in (".ipynb", ".html"):
+    if not name.attachment or name.is_from_a_quiz or kind not in (".ipynb", ".html"):
         return {}
     # It takes the first two numbers between underscores for the student and the attachment.
     called = re.sub(r"(^|_)(?=\d+(_|$))", r"\1n", re.sub(r"[^\w-]", "", student.called))
-    start = f"{called}{'_LATE' * name.late}_{student.number}_{name.attachment}"
+    start = f"{called}{'_LATE' if name.late else ''}_{student.number}_{name.attachment}"
     start = f"LATE_{start.replace('_LATE', '')}" if name.late and called == "anon" else start
     if kind == ".html":
         return {f"{start}_feedback.html": pages.feedback([grade])}
@@ -73,12 +74,10 @@ def _for_canvas(pages: Pages, grade: Grade, name: CanvasName) -> dict[str, bytes
 
 def _for_moodle(pages: Pages, grade: Grade, book: Gradebook | None) -> dict[str, bytes]:
     """Moodle reads the participant's number after the first underscore. A group's is no use."""
-    student, people = grade.student, grade.identity.people
-    if book and book.system == MOODLE:
-        alone = [person.number for person in people] == [student.number]
-        folders = [(student.called if alone else one.name, one.number) for one in people]
-    else:
-        folders = [(student.called, student.number)] * bool(student.system and student.number)
+    student = grade.student
+    people = book.people_of(student) if book and book.system == MOODLE else []
+    alone = [person.number for person in people] == [student.number]
+    folders = [(student.called if alone else one.name, one.number) for one in people]
     page = pages.feedback([grade])
     cleaned = [
         (re.sub(r'^\.+|[_/\\:*?"<>|]', " ", name).strip(), number) for name, number in folders

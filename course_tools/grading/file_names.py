@@ -10,6 +10,7 @@ from course_tools.class_lists import CANVAS, MOODLE
 _MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_")
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([0-9A-Za-z]+)_(?:([0-9]+)_(.*)|(link|text)\.html$)")
 _CANVAS_NO_FILE = re.compile(r"(.*?)(_LATE)?_([1-9][0-9]*)_(link|text)\.html$")
+_CANVAS_QUIZ = re.compile(r"(.*?\D)([0-9]+)_question_[0-9]+_([1-9][0-9]*)_(.*)")
 _CANVAS_IDS = re.compile(r"(?=_([1-9][0-9]*)_([1-9][0-9]*)_(.*))")
 _VERSION = r"(?<![a-z])(?:v|ver|version|attempt|try|draft|rev)[ _-]?(\d+)"
 _COPY = r"\(\d+\)|(?<![a-z])(?:copy|untitled)[ _-]?\d*"
@@ -37,9 +38,13 @@ class Student:
 @dataclass(frozen=True)
 class CanvasName:
     student: Student
-    late: bool
+    late: bool | None  # a quiz's files do not say
     attachment: int  # 0 for a link or a text entry
     own_name: str  # what the student called the file, or else "link" or "text"
+
+    @property
+    def is_from_a_quiz(self) -> bool:
+        return self.late is None
 
 
 def from_moodle(path: Sequence[str]) -> Student | None:
@@ -49,9 +54,16 @@ def from_moodle(path: Sequence[str]) -> Student | None:
 
 def from_canvas(file: str, known: Collection[str] = ()) -> CanvasName | None:
     """`known` holds the Canvas ids of the class, if there is a gradebook."""
+    late: bool | None
     if match := _CANVAS_ANONYMOUS.match(file):
         name, late, number = "anon", bool(match[1]), match[2]
         attachment, rest = match[3] or "0", match[5] or match[4]
+    elif match := _CANVAS_QUIZ.match(file):
+        # The id follows the name with nothing between, and a name may end in a digit.
+        digits, attachment, rest = match[2], match[3], match[4]
+        endings = (digits[at:] for at in range(len(digits)))
+        number = next((one for one in endings if one in known), digits)
+        name, late = (match[1] + digits).removesuffix(number).rstrip("_"), None
     elif pairs := list(_CANVAS_IDS.finditer(file)):
         # Canvas reads the first two numbers. In student_2_412_9931_hw, the 2 is part of a name.
         first = int(len(pairs) > 1 and int(pairs[0][1]) < 100 and _rising(pairs[0], pairs[1]))

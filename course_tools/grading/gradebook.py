@@ -1,12 +1,11 @@
-"""Fill one column in a copy of a Canvas gradebook or a Moodle grading worksheet.
+"""A Canvas gradebook or a Moodle grading worksheet: whose row is whose, and which column."""
 
-Every other cell keeps its very characters, quotes included, so the upload changes nothing else.
-"""
-
+import csv
+import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from os.path import commonprefix
 from pathlib import Path
@@ -21,17 +20,19 @@ from course_tools.class_lists import (
     read_class_list,
 )
 from course_tools.grading.file_names import Student
-from course_tools.grading.owners import grouped
-from course_tools.sheets import Row, plain
+from course_tools.grouping import grouped
+from course_tools.sheets import Row, inert, plain
 
-_CANVAS_OWN = (
-    *("", "student", "lastname", "firstname", "id", "sis user id", "sis login id", "section"),
-    *("integration id", "root account", "notes"),
+_CANVAS_IDENTITY = (
+    *("student", "lastname", "firstname", "id", "sis user id", "sis login id", "section"),
+    *("integration id", "root account"),
 )
-_LEFT_ALONE = {
+_CANVAS_OWN = ("", "notes", *_CANVAS_IDENTITY)
+LEFT_ALONE = {
     "EX": "excused, and left so",
     "N/A": "not filled in, as Canvas has N/A: it is not assigned to them, or is graded anonymously",
 }
+_MOODLE_DATE = re.compile(r"-|[^\n<>]{0,60}\d[:.]\d\d[^\n<>]{0,30}")
 
 
 class Gradebook:
@@ -42,16 +43,15 @@ class Gradebook:
         pairs = [(text, person) for person in self.people for text in person.ids]
         self._known_as = grouped(pairs, lambda pair: pair[0])
 
-    def column_for(self, assignment: str, wanted: str | None) -> int:
-        """The column to fill: the one asked for, or else the only one that it can be."""
+    def column_for(self, assignment: str, wanted: str | None, taken: Collection[str] = ()) -> int:
+        """The column asked for, or else the only one that it can be. `taken` are other work's."""
         names = self.sheet.names
         if self.system == CANVAS:
             # Totals have "(read only)", in the site's language, where a maximum would be.
             totals = [i for i, most in enumerate(self._points_possible) if most[:1] in ("(", "（")]
             options = [i for i, n in enumerate(names) if n not in _CANVAS_OWN and i not in totals]
-            guesses = [i for i in options if f" {plain(assignment)} " in f" {_title(names[i])} "]
-            if not guesses and len(options) == 1 and not self._is_taken(options[0]):
-                guesses = options
+            guesses = self._likely_columns(plain(assignment), options)
+            guesses = [i for i in guesses if self.header[i] not in taken]
         else:
             options = [i for i, name in enumerate(names) if name]
             guesses = [i for i in options if i == self._moodle_grade]
@@ -68,7 +68,7 @@ class Gradebook:
         for person in self.people:
             if guesses[0] >= len(person.row.fields):
                 raise ValueError(f"In {self._name}, the row of {person.name} is cut short.")
-        self._out_of(guesses[0])  # so that a bad maximum is found before the grading
+        self.out_of(guesses[0])  # so that a bad maximum is found before the grading
         return guesses[0]
 
     def people_of(self, student: Student) -> list[Person]:
@@ -83,42 +83,34 @@ class Gradebook:
         remark = "".join(person.row[self._moodle_status].split(" - ")[1:2])
         return bool(re.search(r"\d\s*[^\W\d]", remark)) and not re.search(r"\d{4}", remark)
 
-    def filled(
-        self, column: int, points: Mapping[Student, float | str], possible: float
-    ) -> tuple[bytes, list[str]]:
-        """The copy, and what to know before uploading. Text for `points` is why there are none."""
-        matches = {student: self.people_of(student) for student in points}
-        scored = [student for student in points if not isinstance(points[student], str)]
-        claims = Counter(person.row.number for one in scored for person in matches[one])
-        out_of, mark = self._out_of(column)
-        edits, notes = [], self._drafts(matches)
-        for student, found in matches.items():
-            score, name = points[student], student.name
-            if not found:
-                notes.append(f"{name}: {self._why_unmatched(student)}")
-            elif isinstance(score, str):
-                notes.append(f"{name}: not filled in ({score})")
-            elif remark := self._about_groups(student, found):
-                notes.append(f"{name}: {remark}")
-            for person in found:
-                before = person.row[column]
-                if isinstance(score, str):
-                    break
-                if claims[person.row.number] > 1:
-                    notes.append(f"{name}: not filled in, as another submission has its row")
-                elif before.upper() in _LEFT_ALONE:
-                    notes.append(f"{name}: {_LEFT_ALONE[before.upper()]}")
-                else:
-                    grade = figure(score * (out_of or possible) / possible if possible else 0)
-                    if out_of and out_of != possible:
-                        notes.insert(0, f"Points out of {possible:g} are scaled to {out_of:g}")
-                    if before and self._number(before) != float(grade):
-                        notes.append(f"{name}: {grade} replaces {before}")
-                    edits.append((person.row, column, grade.replace(".", mark)))
-        present = {person.row.number for found in matches.values() for person in found}
-        absent = [p for p in self.people if p.row.number not in present and not p.is_test]
-        notes += [f"{p.name or 'Participant'} ({p.number}): no submission" for p in absent]
-        return self.sheet.changed(edits), list(dict.fromkeys(notes))
+    def upload(self, column: int, cells: Sequence[tuple[Person, str]]) -> bytes:
+        """These people's rows alone, with no cell that could change anything but this grade."""
+        columns = self._columns_to_upload(column)
+
+        def line(row: Row, grade: str) -> list[str]:
+            return [grade if at == column else _as_text(row[at]) for at in columns]
+
+        lines = [[self.header[at] for at in columns]]
+        if self._points_possible.fields:
+            lines.append(line(self._points_possible, self._points_possible[column]))
+        lines += [line(person.row, grade) for person, grade in cells]
+        text = io.StringIO()
+        csv.writer(text, delimiter=";" if self.sheet.separator == ";" else ",").writerows(lines)
+        return text.getvalue().encode()
+
+    def _columns_to_upload(self, column: int) -> list[int]:
+        """Moodle needs its dates, and would overwrite a comment with the worksheet's old one."""
+        names = self.sheet.names
+        if self.system == CANVAS:
+            return [at for at, name in enumerate(names) if name in _CANVAS_IDENTITY or at == column]
+        if "identifier" in names:
+            typed = ("feedback comments", "online text")
+            return [at for at, name in enumerate(names) if at == column or name not in typed]
+        return [
+            at
+            for at in range(len(names))
+            if at <= column + 1 or all(_MOODLE_DATE.fullmatch(one.row[at]) for one in self.people)
+        ]
 
     def _candidates(self, student: Student) -> list[Person]:
         if not student.system:
@@ -143,7 +135,7 @@ class Gradebook:
         groups = grouped([cell for cell in cells if cell[0]], lambda cell: cell[0])
         return {name: [person for _, person in members] for name, members in groups.items()}
 
-    def _about_groups(self, student: Student, found: list[Person]) -> str:
+    def about_groups(self, student: Student, found: list[Person]) -> str:
         if found[0].is_test:
             return "this is Canvas's Test Student"
         if self._group(student):
@@ -161,7 +153,7 @@ class Gradebook:
             )
         return ""
 
-    def _why_unmatched(self, student: Student) -> str:
+    def why_unmatched(self, student: Student) -> str:
         if student.system == CANVAS and student.called == "anon":
             return (
                 "Canvas hides whose this is while grading is anonymous. Type the grade into "
@@ -172,7 +164,7 @@ class Gradebook:
             return f"{why}. Participant {student.number} has another name, so this may be a group"
         return why
 
-    def _drafts(self, matches: Mapping[Student, list[Person]]) -> list[str]:
+    def drafts(self, matches: Mapping[Student, list[Person]]) -> list[str]:
         """Moodle puts drafts in the zip too. Their status is the odd one out, in any language."""
         states = {
             student.name: found[0].row[self._moodle_status].split(" - ")[0]
@@ -187,13 +179,18 @@ class Gradebook:
             if state.startswith("Draft") or (state in odd and not state.startswith("Submitted"))
         ]
 
-    def _is_taken(self, column: int) -> bool:
-        """Whether a column names some other assignment, or is half graded already."""
-        graded = sum(self._number(person.row[column]) is not None for person in self.people)
-        numbered = re.search(r"assignment \d", plain(self.header[column]))
-        return bool(numbered) or graded >= len(self.people) / 2
+    def _likely_columns(self, assignment: str, options: Sequence[int]) -> list[int]:
+        """One with its very name. Any other has to be without grades, so that none is lost."""
+        names = self.sheet.names
+        if exact := [at for at in options if _title(names[at]) == assignment]:
+            return exact
+        titled = [at for at in options if names[at].startswith(f"{assignment}:")]
+        if not titled and len(options) == 1 and not re.search(r"assignment \d", names[options[0]]):
+            titled = list(options)
+        graded = (one.row[at] for at in titled for one in self.people if not one.is_test)
+        return [] if any(cell.upper() not in ("", *LEFT_ALONE) for cell in graded) else titled
 
-    def _out_of(self, column: int) -> tuple[float | None, str]:
+    def out_of(self, column: int) -> tuple[float | None, str]:
         """The column's maximum, if it states one, and the decimal mark that the file uses."""
         written = self._points_possible[column]
         if self.system == MOODLE:
@@ -202,15 +199,15 @@ class Gradebook:
             if at is None and translated and not self.sheet.header[column + 1].endswith(")"):
                 at = column + 1
             written = next(filter(None, (person.row[at] for person in self.people)), "")
-        if written and self._number(written) is None:
+        if written and self.number(written) is None:
             raise ValueError(
                 f"In {self._name}, {self.header[column]!r} is out of {written!r}, which is not a "
                 "plain number. Set the assignment to be graded in points, and download it again."
             )
         mark = re.search(rf"([,٫]){self._decimals}$", written)
-        return self._number(written), mark[1] if mark else "."
+        return self.number(written), mark[1] if mark else "."
 
-    def _number(self, written: str) -> float | None:
+    def number(self, written: str) -> float | None:
         match = re.fullmatch(
             rf"([0-9]+(?:[.,\s][0-9]{{3}})*?)(?:[.,٫]({self._decimals}))?", written
         )
@@ -247,6 +244,11 @@ def read_gradebook(path: Path) -> Gradebook:
 def figure(points: float | None) -> str:
     """Points to two decimals at most."""
     return "" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
+
+
+def _as_text(cell: str) -> str:
+    """Moodle has a dash where there is no date."""
+    return cell if cell == "-" else inert(cell)
 
 
 def _is_called(person: Person, student: Student) -> bool:

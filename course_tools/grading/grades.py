@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from course_lib.course import Assignment
 from course_lib.practice.assignments.handout import EXAMPLE_ID
 from course_tools.grading.attempts import Submission
+from course_tools.grading.basis import Basis
+from course_tools.grading.decisions import ACCEPT, LATE, TOTAL, WRITTEN, Decisions
 from course_tools.grading.file_names import Student
 from course_tools.grading.gradebook import figure
+from course_tools.grading.handed_in import File
 from course_tools.grading.identity import Identity
-from course_tools.grading.marking import MACHINE_FAULT, Result
-from course_tools.grading.marks_file import ACCEPT, LATE, TOTAL, WRITTEN, Decisions
 from course_tools.grading.notebooks import Catalogue
+from course_tools.grading.results import MACHINE_FAULT, Result
 from course_tools.sheets import inert
 
 UNMARKED, REFUSED = "written answer not marked yet", "not accepted by the instructor"
@@ -24,11 +26,25 @@ FIRST_COLUMNS = ("student", "assignment", "points", "possible", "status")
 class Grade:
     submission: Submission
     result: Result
+    basis: Basis | None = None  # None if it was not run, or was marked by version 1.0
+    version: str = ""  # which copy of the work this is, for marks.csv
     identity: Identity = field(default_factory=Identity)
     system_says_late: bool | None = None
     rules: Assignment | None = None  # only for an assignment, and only with --course
     doubt: str = ""  # about whose work it is
     decisions: Decisions = field(default_factory=Decisions)
+
+    @property
+    def key(self) -> str:
+        return self.submission.key
+
+    @property
+    def file(self) -> File:
+        return self.submission.file
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.submission.notes
 
     @property
     def student(self) -> Student:
@@ -42,6 +58,11 @@ class Grade:
     def is_theirs(self) -> bool:
         """If not, its verdicts are about somebody else's case, and must not be shown to them."""
         return bool(self.decisions.marks.get(ACCEPT, not self.doubt))
+
+    @property
+    def stands(self) -> bool:
+        """Whether there are marks here that other work must not take away by accident."""
+        return self.status in ("ok", UNMARKED)
 
     @property
     def status(self) -> str:
@@ -106,20 +127,19 @@ class Grade:
     @property
     def counts(self) -> bool:
         """Whether it says something about how the class is doing."""
-        is_test = any(person.is_test for person in self.identity.people)
-        return self.result.status == "ok" and self.is_theirs and not is_test
+        return self.result.status == "ok" and self.is_theirs and not self.identity.is_test
 
     @property
     def questions(self) -> list[str]:
-        """What marks.csv should have an empty row for, and does not."""
+        """What marks.csv should have a row for."""
         wanted = {
             ACCEPT: self.doubt,
             TOTAL: self.result.status not in ("ok", MACHINE_FAULT) and self.possible,
             WRITTEN: self.rules and self.result.status == "ok",
             LATE: self.rules and self.rules.late_penalty and self.system_says_late,
         }
-        asked = [*(name for name in wanted if wanted[name]), *sorted(self.decisions.outdated)]
-        return [name for name in dict.fromkeys(asked) if name not in self.decisions.listed]
+        asked = [*(name for name in wanted if wanted[name]), *self.decisions.outdated]
+        return list(dict.fromkeys(asked))
 
 
 def grades_csv(
@@ -129,13 +149,15 @@ def grades_csv(
     earlier_rows: Sequence[Mapping[str, str]],
 ) -> bytes:
     notebooks = sorted({grade.result.notebook for grade in grades} - {""})
-    names = [one.name for name in notebooks for one in catalogue.exercises[name] if one.points]
+    names = []
+    for notebook in notebooks:
+        names += [one.name for one in catalogue.exercises.get(notebook, ()) if one.points]
+        verdicts = (v for g in grades if g.notebook == notebook for v in g.result.verdicts)
+        names += [verdict.exercise for verdict in verdicts if verdict.possible]
     rows = [*map(_row, grades), *earlier_rows]
-    more = [name for row in earlier_rows for name in row] + [
-        "written",
-        "late",
-        "penalty",
-    ] * for_credit
+    more = [name for row in earlier_rows for name in row]
+    if for_credit:
+        more += ["written", "late", "penalty"]
     text = io.StringIO()
     writer = csv.DictWriter(
         text, [*dict.fromkeys([*FIRST_COLUMNS, *names, *more])], extrasaction="ignore"

@@ -1,43 +1,84 @@
 """Whether the id that a notebook was worked under belongs to whoever handed it in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from course_lib.practice.assignments.handout import EXAMPLE_ID, tidy_id
-from course_tools.class_lists import CANVAS, Person
+from course_tools.class_lists import CANVAS, MOODLE, Person
 from course_tools.grading.attempts import Submission
 from course_tools.grading.gradebook import Gradebook
-from course_tools.grading.owners import grouped
+from course_tools.grouping import grouped
 from course_tools.roster import Enrolled, Roster, sitting
 
 BORROWED, SHARED = "under another student's id", "under an id that another student used too"
 EXAMPLE, STRANGER = "under the id of the published solution", "from someone not on the roster"
+PUBLIC_CASE = "on a public case, though the class has private ones"
+DOUBTS = (BORROWED, SHARED, EXAMPLE, STRANGER, PUBLIC_CASE)
 
 
 @dataclass(frozen=True)
 class Identity:
-    people: Sequence[Person] = ()  # their rows of the gradebook
-    own_ids: frozenset[str] = frozenset()  # on the roster: one, a group's, or none that is known
+    own_ids: tuple[str, ...] = ()  # on the roster: one, a group's, or none that is known
+    known_as: tuple[str, ...] = ()  # all that the gradebook calls them, if it has them
+    emails: tuple[str, ...] = ()
+    is_test: bool = False  # Canvas's Test Student
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.own_ids or self.known_as)
 
 
 class Directory:
     """Finds a student on the roster, which may be empty, by all that the gradebooks know."""
 
-    def __init__(self, roster: Roster, books: Mapping[str, Gradebook]) -> None:
-        self.roster, self._books = roster, books
+    def __init__(
+        self, roster: Roster, books: Mapping[str, Gradebook], export: Gradebook | None = None
+    ) -> None:
+        """`books` are by notebook. `export` is the one that came with this run's work."""
+        self.roster, self._books, self._export = roster, books, export
         clues = [
             (tidy_id(clue), one.id) for one in roster.people for clue in _clues(one, one.system)
         ]
         self._called = grouped(clues, lambda pair: pair[0])
-        listed = (text for book in books.values() for one in book.people for text in one.ids)
+        every = [*books.values(), *filter(None, [export])]
+        listed = (text for book in every for one in book.people for text in one.ids)
         self.logins = {*listed, *(one.id for one in roster.people)}
+        self.canvas_ids = {
+            *(one.number for book in every if book.system == CANVAS for one in book.people),
+            *(one.number for one in roster.people if one.system == CANVAS),
+        }
 
     def identity(self, submission: Submission) -> Identity:
-        student, book = submission.student, self._books.get(submission.file.meant_for)
+        student = submission.student
+        book = self._export_for(submission) or self._books.get(submission.file.meant_for)
         people = book.people_of(student) if book else []
         clues = [_clues(person, book.system) for person in people if book]
         alone = _clues(Enrolled("", student.called, number=student.number), student.system)
-        return Identity(people, frozenset(map(self._find, clues or [alone])) - {""})
+        return Identity(
+            _each_once(map(self._find, clues or [alone])),
+            _each_once(text for person in people for text in person.ids),
+            _each_once(person.email for person in people if "@" in person.email),
+            any(person.is_test for person in people),
+        )
+
+    def lateness(self, submission: Submission) -> bool | None:
+        """A worksheet speaks only of what Moodle held when it was downloaded."""
+        if submission.canvas:
+            return submission.canvas.late
+        book = self._export_for(submission)
+        if book is None or submission.student.system != MOODLE:
+            return None
+        people = book.people_of(submission.student)
+        late = book.is_late(people[0]) if people else None
+        return None if not late and self._is_old(submission, book) else late
+
+    def _export_for(self, submission: Submission) -> Gradebook | None:
+        file = submission.file
+        return self._export if file.meant_for == file.expected else None
+
+    def _is_old(self, submission: Submission, export: Gradebook) -> bool:
+        before = self._books.get(submission.file.meant_for)
+        return before is not None and before.sheet.content == export.sheet.content
 
     def _find(self, clues: Sequence[str]) -> str:
         """The first clue that fits exactly one student settles it."""
@@ -47,6 +88,10 @@ class Directory:
             if len(fits := {own for _, own in self._called.get(clue, [])}) == 1:
                 return fits.pop()
         return ""
+
+
+def _each_once(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(texts) - {""}))
 
 
 def _clues(person: Person | Enrolled, system: str) -> list[str]:
@@ -75,7 +120,7 @@ def doubts(
             )
         for submission, identity, typed in handed:
             used, number = sitting(typed)
-            listed = not has_roster and identity.people and used in directory.logins
+            listed = not has_roster and identity.known_as and used in directory.logins
             if used == EXAMPLE_ID:
                 found[submission.key] = EXAMPLE
             elif _owns(submission, identity, used):
@@ -96,5 +141,5 @@ def doubts(
 def _owns(submission: Submission, identity: Identity, used: str) -> bool:
     if identity.own_ids:
         return used in identity.own_ids
-    names = [submission.student.called, *(text for one in identity.people for text in one.ids)]
+    names = [submission.student.called, *identity.known_as]
     return used in map(tidy_id, names)

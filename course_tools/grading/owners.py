@@ -1,14 +1,12 @@
 """Whose each file is. Two files are one student's only if nothing suggests otherwise."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 from course_lib.practice.assignments.handout import EXAMPLE_ID
+from course_tools.grading.attempts import Submission
 from course_tools.grading.file_names import (
-    CanvasName,
     Student,
     from_canvas,
     from_moodle,
@@ -16,25 +14,9 @@ from course_tools.grading.file_names import (
     personal,
     stem,
 )
-from course_tools.grading.ledger import File
+from course_tools.grading.handed_in import File
 from course_tools.grading.uploads import Upload
-
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
-
-
-@dataclass(frozen=True)
-class Owned:
-    file: File
-    student: Student
-    canvas: CanvasName | None = None
-
-
-def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(groups)
+from course_tools.grouping import grouped
 
 
 def unwrapped(uploads: list[Upload], notebooks: Collection[str]) -> list[Upload]:
@@ -57,13 +39,24 @@ class Owners:
     logins: Collection[str] = ()  # and every other name that a gradebook or a roster has
     notes: list[str] = field(default_factory=list)
 
-    def of(self, files: Sequence[File]) -> list[Owned]:
+    def of(self, files: Sequence[File], graded: Sequence[File] = ()) -> list[Submission]:
+        """What was `graded` before may show that a name or a folder is several students'."""
+        groups, paths = set(map(self._group, files)), {file.path for file in files}
+        beside = [one for one in graded if one.path not in paths and self._group(one) in groups]
+        given = set(files)
+        return [one for one in self._of([*files, *beside]) if one.file in given]
+
+    def _group(self, file: File) -> object:
+        name = from_canvas(file.path[-1], self.canvas_ids)
+        return from_moodle(file.path) or (name.student if name else file.path[0])
+
+    def _of(self, files: Sequence[File]) -> list[Submission]:
         owned, canvas, rest = [], [], []
         for file in files:
             if student := from_moodle(file.path):
-                owned.append(Owned(file, student))
+                owned.append(Submission(student, file))
             elif name := from_canvas(file.path[-1], self.canvas_ids):
-                canvas.append(Owned(file, name.student, name))
+                canvas.append(Submission(name.student, file, name))
             else:
                 rest.append(file)
         for student, theirs in grouped(canvas, lambda one: one.student).items():
@@ -73,7 +66,7 @@ class Owners:
                 rest += [one.file for one in theirs]
         return owned + self._by_name(rest, 0)
 
-    def _is_canvas(self, student: Student, theirs: Sequence[Owned]) -> bool:
+    def _is_canvas(self, student: Student, theirs: Sequence[Submission]) -> bool:
         """assignment_1_20231001_alice has the look of a name from Canvas, and is not one."""
         if not any(map(str.isalpha, "".join(personal(student.called, self.notebooks)))):
             return student.number in self.canvas_ids and not any(map(str.isalpha, student.called))
@@ -85,7 +78,7 @@ class Owners:
         if student.number in self.canvas_ids:
             return True
         # Canvas adds -1 to a name that the student has used before.
-        words = {f: self._words(re.sub(r"-\d+$", "", stem(n.own_name))) for f, n in names.items()}
+        words = {f: self.words(re.sub(r"-\d+$", "", stem(n.own_name))) for f, n in names.items()}
         dated = all(is_date(str(name.attachment)) for name in names.values())
         if (dated and len(set(words.values())) > 1) or _are_several(words):
             self.notes.append(
@@ -95,7 +88,7 @@ class Owners:
             return False
         return True
 
-    def _by_name(self, files: Sequence[File], depth: int) -> list[Owned]:
+    def _by_name(self, files: Sequence[File], depth: int) -> list[Submission]:
         """A folder is a student, and so is a file that is in no folder."""
 
         def name_of(file: File) -> str:
@@ -105,31 +98,19 @@ class Owners:
         owned = []
         for name, theirs in grouped(files, name_of).items():
             inside = [file for file in theirs if len(file.path) > depth + 1]
-            own = self._words(name)
-            words = {f: self._words(stem("/".join(f.path[depth + 1 :]))) - own for f in inside}
+            own = self.words(name)
+            words = {f: self.words(stem("/".join(f.path[depth + 1 :]))) - own for f in inside}
             if name.split("/")[-1].casefold() not in self.logins and _are_several(words):
                 self.notes.append(
                     f"{name}: this folder seems to hold several students' work, so each has a row"
                 )
                 owned += self._by_name(inside, depth + 1)
                 theirs = [file for file in theirs if file not in words]
-            # Anybody's file may be called assignment_1.ipynb.
-            senders = [theirs] if own or inside else _by_sender(theirs)
-            if len(senders) > 1:
-                self.notes.append(
-                    f"{name}: this name does not say whose a file is, so each has a row"
-                )
-            for n, sent in enumerate(senders, 1):
-                owned += [Owned(file, Student(name + f" ({n})" * (n > 1))) for file in sent]
+            owned += [Submission(Student(name), file) for file in theirs]
         return owned
 
-    def _words(self, name: str) -> frozenset[str]:
+    def words(self, name: str) -> frozenset[str]:
         return personal(name, self.notebooks)
-
-
-def _by_sender(files: Sequence[File]) -> list[list[File]]:
-    oldest_first = sorted(files, key=lambda file: file.run)
-    return list(grouped(oldest_first, lambda file: file.own_id or file.source).values())
 
 
 def _are_several(words: dict[File, frozenset[str]]) -> bool:

@@ -10,8 +10,9 @@ from course_lib.course import Course, course_around, installed
 from course_lib.practice.diagnostic import has_answers, lessons_known, lessons_needed
 from course_lib.practice.exercise import Verdict
 from course_tools.grading.limits import Limits
-from course_tools.grading.marking import Result, mark
+from course_tools.grading.marking import mark
 from course_tools.grading.notebooks import Catalogue, Ungradable, cells_of
+from course_tools.grading.results import Result
 from course_tools.grading.uploads import Upload, printable, uploads_in
 from course_tools.grading.workers import default_jobs, in_parallel
 

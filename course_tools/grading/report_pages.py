@@ -12,17 +12,15 @@ from statistics import median
 from markupsafe import Markup
 
 from course_lib.pages import templates
-from course_lib.practice.assignments.case import Case
 from course_lib.practice.feedback import as_html
-from course_lib.practice.wording import written
-from course_tools.cases import case_for
 from course_tools.files import digest
-from course_tools.grading import marks_file, summary
+from course_tools.grading import decisions, summary
+from course_tools.grading.changes import Change
 from course_tools.grading.file_names import Student
 from course_tools.grading.gradebook import figure
 from course_tools.grading.grades import UNMARKED, Grade
 from course_tools.grading.notebooks import Catalogue
-from course_tools.grading.owners import grouped
+from course_tools.grouping import grouped
 
 MOST_MISTAKES = 8
 
@@ -41,29 +39,30 @@ class Pages:
     def __init__(self, catalogue: Catalogue, grades: Sequence[Grade], latest: str) -> None:
         """`latest` is the notebook that this run was about, which comes first."""
         self._catalogue, self._course, self._grades = catalogue, catalogue.course, grades
-        self._files = _file_names({grade.student for grade in grades})
+        self._files = file_names({grade.student for grade in grades})
         by_notebook = grouped(grades, lambda grade: grade.notebook)
-        order = [name for name in [latest, *self._course.practice, ""] if name in by_notebook]
+        order = [
+            name for name in [latest, *self._course.practice, *by_notebook] if name in by_notebook
+        ]
         self._by_notebook = {name: by_notebook[name] for name in order}
-        self._cases: dict[str, Case] = {}
         self._shared = {
             "course": self._course,
             "catalogue": catalogue,
-            "headings": {name: catalogue.headings(name) for name in order if name},
-            "marks_file": marks_file,
+            "headings": {name: self._headings(name) for name in self._by_notebook},
+            "decisions": decisions,
             "UNMARKED": UNMARKED,
             "figure": figure,
-            "written": written,
             "prose": lambda text: Markup(as_html(text)),
             "needs": partial(summary.lessons_needed, self._course),
-            "case_for": self._case,
             "file_of": self.file_of,
         }
 
     def file_of(self, student: Student) -> str:
         return f"feedback/{self._files[student]}.html"
 
-    def all(self, notes: Sequence[str], warning: str) -> dict[str, bytes]:
+    def all(
+        self, notes: Sequence[str], warning: str, changes: Sequence[Change]
+    ) -> dict[str, bytes]:
         students = grouped(chain(*self._by_notebook.values()), lambda grade: grade.student)
         pages = {self.file_of(student): self.feedback(work) for student, work in students.items()}
         to_read = {
@@ -78,6 +77,7 @@ class Pages:
             "class",
             grades=self._grades,
             notes=notes,
+            changes=changes[::-1],
             warning=warning,
             has_written=bool(to_read),
             pairs=pairs,
@@ -101,12 +101,9 @@ class Pages:
         template = templates(Path(__file__).with_name("templates")).get_template(f"{name}.html.j2")
         return template.render(self._shared | facts).encode(errors="replace")
 
-    def _case(self, grade: Grade) -> Case | None:
-        """Every student's numbers differ, so a query about a mark needs these beside it."""
-        key, used = grade.submission.key, grade.result.student_id
-        if used and grade.result.verdicts and key not in self._cases:
-            self._cases[key] = case_for(self._course, grade.notebook, used)
-        return self._cases.get(key)
+    def _headings(self, notebook: str) -> dict[str, str]:
+        """A grade outlives its notebook's place in the course."""
+        return self._catalogue.headings(notebook) if notebook in self._course.practice else {}
 
     def _section(self, notebook: str, grades: Sequence[Grade]) -> dict[str, object]:
         counted = [grade for grade in grades if grade.counts]
@@ -116,7 +113,7 @@ class Pages:
             "name": notebook,
             "grades": grades,
             "counted": len(counted),
-            "possible": counted[0].result.possible if counted else 0,
+            "possible": max((grade.result.possible or 0 for grade in counted), default=0),
             "median": median(points or [0]),
             "spread": Counter(map(int, points)),
             "needed": [(one, needed[one]) for one in self._course.lessons if needed[one]],
@@ -135,7 +132,7 @@ def _tallies(grades: Sequence[Grade]) -> list[Tally]:
     return found
 
 
-def _file_names(students: Iterable[Student]) -> dict[Student, str]:
+def file_names(students: Iterable[Student]) -> dict[Student, str]:
     """Names that every system allows, and that differ even where capitals do not count."""
     stems = {student: re.sub(r"[^\w-]+", "_", student.name)[:50] for student in students}
     uses = Counter(stem.casefold() for stem in stems.values())

@@ -8,11 +8,12 @@ from statistics import fmean
 from course_lib.course import Course, Lesson, LessonName
 from course_lib.practice.assignments.handout import EXAMPLE_ID
 from course_tools.class_lists import MOODLE
+from course_tools.grading.decisions import ACCEPT, LATE, MARKS
 from course_tools.grading.grades import REFUSED, UNMARKED, Grade
-from course_tools.grading.marking import MACHINE_FAULT, NEEDS_ITS_COURSE
-from course_tools.grading.marks_file import ACCEPT, LATE, MARKS
+from course_tools.grading.identity import SHARED
 from course_tools.grading.notebooks import Catalogue
-from course_tools.grading.owners import grouped
+from course_tools.grading.results import MACHINE_FAULT, NEEDS_ITS_COURSE, UNKNOWN_CASE
+from course_tools.grouping import grouped
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,16 @@ class Gain:
 
 
 def to_look_at(grades: Sequence[Grade]) -> list[str]:
-    notes = [g.result.advice.rstrip(".") for g in grades if g.status == NEEDS_ITS_COURSE]
+    unknown = (NEEDS_ITS_COURSE, UNKNOWN_CASE)
+    notes = [f"{g.status}: {g.result.advice.rstrip('.')}" for g in grades if g.status in unknown]
     notes += [f"{one.student.name}: {note}" for one in grades for note in _about(one)]
-    named = [grade for grade in grades if grade.result.student_id and not grade.rules]
+    named = [grade for grade in grades if grade.result.student_id]
     for (notebook, used), users in grouped(
         named, lambda g: (g.notebook, g.result.student_id)
     ).items():
         who = ", ".join(grade.student.name for grade in users)
+        if any(grade.rules for grade in users) and all(grade.status != SHARED for grade in users):
+            continue  # whoever is in doubt has a note of their own
         if used == EXAMPLE_ID:
             notes.append(f"{who}: used the id of the published solution in {notebook}")
         elif len(users) > 1:
@@ -52,12 +56,13 @@ def to_look_at(grades: Sequence[Grade]) -> list[str]:
                 f"{notebook}: {waiting} of {len(theirs)} have no grade until their written answer "
                 f"is marked. Read written.html, type the marks into {MARKS}, and grade again"
             )
-        rules = theirs[0].rules
-        if (
-            rules
-            and (rules.due or rules.late_penalty)
-            and (n := sum(g.late is None for g in theirs))
-        ):
+        if n := sum(grade.result.by_released_key for grade in theirs):
+            notes.append(
+                f"{notebook}: {n} of {len(theirs)} were marked by the key as it was released, as "
+                "today's draws other cases. Your corrections to the key do not reach them"
+            )
+        timed = [g for g in theirs if g.rules and (g.rules.due or g.rules.late_penalty)]
+        if n := sum(grade.late is None for grade in timed):
             notes.append(
                 f"{notebook}: for {n} of {len(theirs)}, neither Canvas nor Moodle's worksheet says "
                 f"whether it was late, so it counts as on time. To change that, add a row `{LATE}` "
@@ -155,7 +160,7 @@ def _roster_id(grade: Grade) -> Hashable:
 
 
 def _email(grade: Grade) -> Hashable:
-    return frozenset(person.email for person in grade.identity.people) - {""}
+    return grade.identity.emails
 
 
 def _name(grade: Grade) -> Hashable:

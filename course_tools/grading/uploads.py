@@ -8,7 +8,6 @@ import zipfile
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +19,6 @@ MOST_UNPACKED_BYTES = 4 * 10**9
 class Upload:
     path: tuple[str, ...]
     size: int
-    saved: tuple[int, ...]  # from the year to the second
     read: Callable[[], bytes]
 
     @property
@@ -60,10 +58,8 @@ def _is_clutter(path: tuple[str, ...]) -> bool:
 
 
 def on_disk(file: Path, folder: Path) -> Upload:
-    facts = file.stat()
-    saved = datetime.fromtimestamp(facts.st_mtime).timetuple()[:6]
     path = tuple(map(printable, file.relative_to(folder).parts))
-    return Upload(path, facts.st_size, saved, file.read_bytes)
+    return Upload(path, file.stat().st_size, file.read_bytes)
 
 
 def _in_folder(folder: Path, ignore: Collection[Path]) -> list[Upload]:
@@ -94,5 +90,5 @@ def _in_zip(archive: zipfile.ZipFile) -> list[Upload]:
         path = tuple(part for part in parts if part.strip("."))
         if path and not _is_clutter(path):
             read = partial(archive.read, entry)
-            found.append(Upload(path, entry.file_size, entry.date_time, read))
+            found.append(Upload(path, entry.file_size, read))
     return found

@@ -10,6 +10,7 @@ from course_lib.practice.assignments.handout import EXAMPLE_ID, sheet_in
 from course_lib.practice.assignments.student_sheet import archive_of
 from course_tools import case_archives, environment, private, published, release
 from course_tools.files import digest
+from course_tools.releases import todays_stamp
 from course_tools.roster import read_roster
 
 SEATS = [f"student-{number:03}" for number in range(1, 101)]
@@ -25,9 +26,11 @@ def handout(course: Course) -> tuple[dict[str, NotebookNode], dict[str, bytes]]:
 
     The keys are installed, since over plain HTTP a browser hides the learner's files from Python.
     """
-    files = release.handout_files(course, is_private=True)
+    term = private.term_of(course)
+    stamps = {name: todays_stamp(course, term, name) for name in course.assignments if term}
+    files = release.handout_files(course, is_private=True, stamps=stamps)
     notebooks = published.notebooks(course)
-    if private.term_of(course):
+    if term:
         notebooks = {name: reads(files[name].decode(), as_version=4) for name in notebooks}
     kept = {n: one for n, one in files.items() if n == "course.toml" or n.startswith("keys/")}
     for stem in {*course.reading} - {lesson.stem for lesson in course.lessons}:

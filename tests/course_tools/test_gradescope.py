@@ -19,7 +19,7 @@ from course_lib.practice.keys import exercises_of
 from course_tools import private
 from course_tools.cli import main
 from course_tools.gradescope import scoring
-from course_tools.grading.marking import MACHINE_FAULT, Result
+from course_tools.grading.results import MACHINE_FAULT, Result
 from course_tools.roster import Enrolled, Roster
 from tests.course_tools.grading.handing_in import PRACTICE, RIGHT_FPR, code, grades, load, write
 from tests.course_tools.grading.kernels import AUDIT, needs_bubblewrap, own_course, worked

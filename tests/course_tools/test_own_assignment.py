@@ -5,6 +5,7 @@ import re
 import pytest
 
 from course_lib.course import installed, read_course
+from course_lib.practice.assignments.handout import case_of, sheet_in
 from course_lib.practice.assignments.student_sheet import from_sheet
 from course_tools import cases
 
@@ -23,12 +24,14 @@ def course_with(key, folder):
 
 def test_it_draws_checks_and_follows_a_slip(tmp_path):
     course = course_with(KEY, tmp_path)
-    sheet = from_sheet(cases.sheet_for(course, "mine", "ab"))
+    sheet = from_sheet(sheet_in(course, "mine", "ab"))
     caught, missed = map(int, re.findall(r"\d+", sheet.brief[0]))
     answers = {"real_cases": caught + missed + 9, "found": caught / (caught + missed + 9)}
     seen = {q.name: q.observe(answers) for q in sheet.questions}
     assert [q.judge(seen[q.name]).status for q in sheet.questions] == ["ready", "ready"]
-    assert [v.points for v in cases.judged(course, "mine", "ab", seen)] == [0, 1]
+    assert [
+        v.points for v in cases.judged(course, "mine", case_of(course, "mine", "ab"), seen)
+    ] == [0, 1]
 
 
 @pytest.mark.parametrize(
@@ -41,6 +44,5 @@ def test_it_draws_checks_and_follows_a_slip(tmp_path):
 )
 def test_a_slip_in_it_gets_its_file(tmp_path, old, new, said):
     with pytest.raises(ValueError, match=said):
-        cases.judged(
-            course_with(KEY.replace(old, new), tmp_path), "mine", "ab", {"found": {"value": 2}}
-        )
+        course = course_with(KEY.replace(old, new), tmp_path)
+        cases.judged(course, "mine", case_of(course, "mine", "ab"), {"found": {"value": 2}})

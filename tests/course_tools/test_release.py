@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from unittest.mock import patch
 from zipfile import ZipFile
 
 import nbformat
@@ -15,7 +16,9 @@ from course_lib.practice.assignments.handout import case_of
 from course_lib.practice.assignments.student_sheet import as_sheet
 from course_lib.practice.keys import find
 from course_tools import case_archives, cases
+from course_tools.case_stamps import Claim, claim_in
 from course_tools.cli import main
+from course_tools.releases import releases_in
 
 LESSON, WORK = "05_price_the_mistakes", "assignment_1"
 
@@ -95,11 +98,12 @@ def test_a_student_sees_the_case_that_they_are_marked_on(root, monkeypatch, caps
     assert (variables["case"].data["scores"] == theirs.data["scores"]).all()
 
     seen = {q.name: q.observe(variables) for q in theirs.questions}
-    assert sum(v.points for v in cases.judged(course, WORK, "ab", seen)) == 20
+    assert sum(v.points for v in cases.judged(course, WORK, theirs, seen)) == 20
     with pytest.raises(ValueError, match="is a handout"):
-        cases.judged(read_course(root.parent / "handout"), WORK, "ab", seen)
-    assert cases.lacks_its_course(installed(), WORK, [opening])
-    assert not cases.lacks_its_course(course, WORK, [opening])
+        handout = read_course(root.parent / "handout")
+        cases.judged(handout, WORK, case_of(handout, WORK, "ab"), seen)
+    [record] = releases_in(root / "private", WORK)
+    assert claim_in([opening]) == Claim(record.stamp, is_private=True)
 
     monkeypatch.chdir(root.parent)  # the notebook has been moved out of its folder
     exec(opening, variables)
@@ -127,10 +131,7 @@ def test_a_form_does_not_tell_which_side_of_1_an_answer_is_or_the_word_to_give()
 def test_a_latecomer_is_told_so_and_then_changes_nobody_elses_case(root, monkeypatch):
     release(root, "ab", "cd")
     before = [brief(root, one, monkeypatch) for one in ("ab", "cd")]
-    secret, mark = (
-        contents(root / "private")["secret.txt"],
-        cases.fingerprint(read_course(root), WORK),
-    )
+    secret, [first] = contents(root / "private")["secret.txt"], releases_in(root / "private", WORK)
     assert "`late` is not on this course's roster" in brief(root, "late", monkeypatch)
     with pytest.raises(cases.NotOnRoster):
         cases.case_for(read_course(root), WORK, "late")
@@ -138,7 +139,8 @@ def test_a_latecomer_is_told_so_and_then_changes_nobody_elses_case(root, monkeyp
     assert [brief(root, one, monkeypatch) for one in ("ab", "cd")] == before
     assert "The brief for `late`" in brief(root, "late", monkeypatch)
     assert contents(root / "private")["secret.txt"] == secret
-    assert cases.fingerprint(read_course(root), WORK) == mark
+    [last] = releases_in(root / "private", WORK)
+    assert last.stamp == first.stamp and set(last.digests) == {*first.digests, "late"}
 
 
 def test_a_resit_is_a_new_case_and_the_first_can_still_be_marked(root, monkeypatch):
@@ -149,21 +151,29 @@ def test_a_resit_is_a_new_case_and_the_first_can_still_be_marked(root, monkeypat
         cases.case_for(course, WORK, "ab+resit")
     assert release(root, flags=["--resit", WORK, "ab"]) == 0
     second = cases.case_for(course, WORK, "ab+resit")
-    assert "add `+resit`" in brief(root, "ab", monkeypatch)
+    assert first.brief[2] in " ".join(brief(root, "ab", monkeypatch).split())
     assert second.brief[2] in " ".join(brief(root, "ab+resit", monkeypatch).split())
     assert brief(root, "cd", monkeypatch) == other
     assert cases.case_for(course, WORK, "ab").brief == first.brief
-    old = {q.name: q.observe({q.name: q.right}) for q in first.questions}
-    assert sum(v.points for v in cases.judged(course, WORK, "ab+resit", old)) == 3
+    copied = {q.name: q.right for q in first.questions}
+    old = {q.name: q.observe(copied) for q in second.questions}
+    assert sum(v.points for v in cases.judged(course, WORK, second, old)) == 3
 
 
 def test_a_new_term_draws_new_cases(root, monkeypatch):
     release(root, "ab")
-    before = brief(root, "ab", monkeypatch), cases.fingerprint(read_course(root), WORK)
+    before = brief(root, "ab", monkeypatch)
     (root / "private").rename(root / "private-last-term")
     release(root, "ab")
-    assert brief(root, "ab", monkeypatch) != before[0]
-    assert cases.fingerprint(read_course(root), WORK) != before[1]
+    assert brief(root, "ab", monkeypatch) != before
+
+
+def test_nothing_in_the_handout_tells_who_resits(root, tmp_path):
+    release(root, "ab", "cd")
+    twin = shutil.copytree(root, tmp_path / "twin" / "course")
+    release(root, flags=["--resit", WORK, "ab"])
+    release(twin, flags=["--resit", WORK, "cd"])
+    assert contents(root.parent / "handout") == contents(twin.parent / "handout")
 
 
 def test_a_lost_secret_is_never_replaced_and_a_lost_roster_gives_the_same_cases(root, capsys):
@@ -178,13 +188,16 @@ def test_a_lost_secret_is_never_replaced_and_a_lost_roster_gives_the_same_cases(
     assert contents(root.parent / "handout") == before
 
 
-def test_nobody_is_marked_against_a_draw_that_changed_after_release(root):
+def test_a_draw_that_changed_is_a_release_of_its_own_and_keeps_the_first_key(root, capsys):
     release(root, "ab")
-    course = read_course(root)
-    facts = course.keys / WORK / "facts.py"
+    facts = read_course(root).keys / WORK / "facts.py"
     facts.write_text(facts.read_text("utf-8").replace("licence=50", "licence=51"), "utf-8")
-    with pytest.raises(ValueError, match="now draws other cases"):
-        cases.case_for(course, WORK, "ab")
+    with patch("course_tools.release.stale", return_value=[]):
+        assert release(root, "ab", "cd") == 0
+    assert "draws other cases than it did" in capsys.readouterr().out
+    second, first = releases_in(root / "private", WORK)
+    assert first.digests["ab"] != second.digests["ab"] and "cd" not in first.digests
+    assert "licence=50" in (first.folder / "keys" / WORK / "facts.py").read_text("utf-8")
 
 
 def test_a_refusal_names_its_cause_and_writes_nothing(root, capsys):

@@ -96,6 +96,18 @@ def points(out):
     return {student: row["points"] for student, row in grades(out).items()}
 
 
+def uploaded(out):
+    """The grades in the file for Canvas, by id."""
+    rows = csv.DictReader((out / "gradebook.csv").read_text(encoding="utf-8").splitlines())
+    return {row["ID"]: list(row.values())[-1] for row in rows if row["ID"]}
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
 def text_of(page):
     """A page's words, on one line."""
     body = page.read_text(encoding="utf-8").partition("<body")[2]
@@ -110,7 +122,9 @@ def contents(folder):
     """Every file but the caches."""
     files = (path for path in folder.rglob("*") if path.is_file())
     return {
-        p: p.read_bytes() for p in files if not re.search(r"\.(results|handed-in|staging)", str(p))
+        p: p.read_bytes()
+        for p in files
+        if not re.search(r"\.(results|unfinished|handed-in|staging)", str(p))
     }
 
 

@@ -98,7 +98,7 @@ def worked(course, student_id, notebook="assignment_1"):
     return [
         f"student_id = {student_id!r}",
         "from course_lib.practice.assignments import my_case\n"
-        f"case = my_case({notebook!r}, student_id)\n"
+        f"case = my_case({notebook!r}, student_id, private={bool(private.term_of(course))})\n"
         f"case.check({case.questions[0].name!r}); case.progress()",
         "\n".join([f"assert case.data['scores'][:20].tolist() == {scores}", *answers]),
     ], sum(q.points for q in case.questions if not callable(q.right))

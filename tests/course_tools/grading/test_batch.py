@@ -5,13 +5,14 @@ import re
 import signal
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from benchmarks.grading import attempt
 from course_tools.cli import main
-from course_tools.grading import cache, isolation, marking, notebooks
+from course_tools.grading import isolation, marking, notebooks, updating
 from course_tools.grading.kernel import Cancelled
 from tests.course_tools.grading.handing_in import (
     RIGHT_FPR,
@@ -25,6 +26,7 @@ from tests.course_tools.grading.handing_in import (
     load,
     points,
     text_of,
+    uploaded,
     write,
 )
 
@@ -62,7 +64,7 @@ def test_the_gradebook_is_filled_only_where_a_grade_is_sure(canvas):
     root, out, earned, _ = canvas
     copier = int(grades(out)[f"{MARKUP}_412"]["points"])
     assert copier == earned - 1 > 0
-    assert (out / "gradebook.csv").read_text() == BOOK.format(2 * earned, 2 * copier, *[""] * 4)
+    assert uploaded(out) == {"411": str(2 * earned), "412": str(2 * copier)}
     assert (root / "book.csv").read_text() == BOOK.format(*[""] * 6)
     unmatched = (out / "unmatched.txt").read_text()
     assert "c_413: not filled in (it uses the id of the published solution)" in unmatched
@@ -73,7 +75,7 @@ def test_the_gradebook_is_filled_only_where_a_grade_is_sure(canvas):
 def test_a_second_run_starts_no_kernel_and_reports_the_same(canvas, monkeypatch, capsys):
     _, out, _, command = canvas
     before = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
-    monkeypatch.setattr(cache, "mark", None)
+    monkeypatch.setattr(updating, "mark", None)
     assert main(command) == 0
     assert {path: path.read_bytes() for path in out.rglob("*") if path.is_file()} == before
     printed = capsys.readouterr().out
@@ -133,7 +135,7 @@ def test_a_changed_file_is_graded_again(tmp_path, no_kernel):
 
 
 def test_files_that_are_too_large_or_for_another_week_are_never_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "mark", None)
+    monkeypatch.setattr(updating, "mark", None)
     monkeypatch.setattr(notebooks, "MOST_BYTES", 10**6)
     write(tmp_path / "class" / "a.ipynb", load())
     write(tmp_path / "class" / "b.ipynb", b" " * (10**6 + 1))
@@ -164,17 +166,37 @@ def test_a_doubtful_command_is_refused_before_any_work(
     assert message in capsys.readouterr().err and not (tmp_path / "out").exists()
 
 
-def test_the_lack_of_isolation_is_said_once_or_refused(tmp_path, no_kernel, monkeypatch, capsys):
-    write(tmp_path / "class" / "a.ipynb", answers())
-    write(tmp_path / "class" / "b.ipynb", answers())
-    for cause, flags, said in [
-        ("", [], ""),
-        ("", ["--no-isolation"], "It was turned off"),
-        ("bubblewrap is not installed.", [], "bubblewrap is not installed."),
-    ]:
-        monkeypatch.setattr(isolation, "why_not", lambda cause=cause: cause)
-        assert grade(tmp_path / "class", tmp_path / "out", *flags) == 0
-        for told in (capsys.readouterr().out, text_of(tmp_path / "out" / "class.html")):
-            assert told.count("without isolation") == bool(said) and said in told
-    assert grade(tmp_path / "class", tmp_path / "other", "--require-isolation") == 1
-    assert "not installed" in capsys.readouterr().err and not (tmp_path / "other").exists()
+@pytest.fixture
+def no_sandbox(no_kernel, tmp_path, monkeypatch):
+    monkeypatch.setattr(isolation, "why_not", lambda: "bubblewrap is not installed.")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my-course" / "notebooks").mkdir(parents=True)
+
+
+@pytest.mark.parametrize(
+    ("file", "given"),
+    [
+        ("class/01_ten_scores.ipynb", "class"),
+        ("01_ten_scores.ipynb", "01_ten_scores.ipynb"),
+        ("my-course/exercises/kim.ipynb", "my-course/exercises"),
+        ("my-course/exercises/kim/01_ten_scores.ipynb", "my-course/exercises"),
+    ],
+)
+def test_with_no_sandbox_other_peoples_work_is_refused(no_sandbox, capsys, file, given):
+    write(Path(file), answers())
+    assert grade(given, "out") == 1 and not Path("out").exists()
+    assert re.search("not installed.*--no-isolation", capsys.readouterr().err)
+    assert grade(given, "out", "--no-isolation") == 0
+    for told in (capsys.readouterr().out, text_of(Path("out/class.html"))):
+        assert told.count("without isolation") == 1
+
+
+@pytest.mark.parametrize("given", ["my-course/exercises", "my-course/exercises/assignment_1.ipynb"])
+def test_your_own_work_needs_no_flag_and_each_try_takes_the_last_ones_place(no_sandbox, given):
+    write(Path("my-course/exercises/01_ten_scores.ipynb"), answers())
+    for own_id, right, earned in [("kim", 1, "1"), ("lee", 2, "3")]:
+        work = answers("assignment_1", right=right, student_id=own_id)
+        write(Path("my-course/exercises/assignment_1.ipynb"), work)
+        assert grade(given, "out") == 0 and points(Path("out"))["assignment_1"] == earned
+    assert "without isolation" not in text_of(Path("out/class.html"))
+    assert grade(given, "other", "--require-isolation") == 1 and not Path("other").exists()

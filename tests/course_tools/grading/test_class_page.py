@@ -73,11 +73,11 @@ def test_the_gain_is_for_those_who_sat_both_though_moodle_renumbers_them(term):
 
 def test_extra_questions_show_in_the_gain_and_change_no_score_or_column(term):
     before, after = installed().diagnostics
-    write(Path("in/Student Old_1_assignsubmission_file/a.ipynb"), answers(before, right=11))
-    write(Path("in/Student Old_1_assignsubmission_file/b.ipynb"), answers(after))
+    write(Path("in/kim/a.ipynb"), answers(before, right=11))
+    write(Path("in/kim/b.ipynb"), answers(after))
     unsure = answers(before, diagnostic_13="a")
-    write(Path("in/Student New_2_assignsubmission_file/a.ipynb"), unsure)
-    write(Path("in/Student New_2_assignsubmission_file/b.ipynb"), answers(after))
+    write(Path("in/lee/a.ipynb"), unsure)
+    write(Path("in/lee/b.ipynb"), answers(after))
     assert grade("in", "out") == 0
     rows = list(csv.DictReader(Path("out/grades.csv").read_text("utf-8").splitlines()))
     assert [(row["points"], row["possible"]) for row in rows] == [("11", "11")] * 4

@@ -1,7 +1,17 @@
+import csv
+from typing import NamedTuple
+
 import pytest
 
+from course_tools.grading.attempts import Submission
+from course_tools.grading.decisions import TOTAL, Decisions
 from course_tools.grading.file_names import Student
 from course_tools.grading.gradebook import read_gradebook
+from course_tools.grading.grades import Grade
+from course_tools.grading.handed_in import File
+from course_tools.grading.ledger import KeptGradebook
+from course_tools.grading.results import Result
+from course_tools.grading.returning import Return
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),Assignment 1: prices (77),Current Score
@@ -30,53 +40,83 @@ def canvas(number):
     return Student(f"{name}_{number}", "Canvas", str(number))
 
 
+class Filled(NamedTuple):
+    cells: dict  # by the person's number
+    notes: list
+    text: str
+
+
+def graded(student, score):
+    """Out of 20. Text for `score` is the status of work with no points."""
+    submission = Submission(student, File("", ()))
+    if isinstance(score, str):
+        return Grade(submission, Result("", score))
+    return Grade(submission, Result("", possible=20), decisions=Decisions({TOTAL: score}))
+
+
 def fill(tmp_path, content, points, column=None, assignment="assignment_1"):
     path = tmp_path / "book.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     book = read_gradebook(path)
-    return book.filled(book.column_for(assignment, column), points, 20)
+    at = book.column_for(assignment, column)
+    grades = [graded(student, score) for student, score in points.items()]
+    offer = Return(book, at, KeptGradebook(""), grades, [one.name for one in points], True)
+    cells = {entry.person.number: entry.cell for entry in offer.sent}
+    return Filled(cells, list(dict.fromkeys(offer.notes)), offer.content.decode())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("separator", ",;\t")
-def test_only_the_grades_change(tmp_path, encoding, newline, separator):
-    def saved(*grades):
-        text = "Autumn term\n\n" + CANVAS.format(*grades)
-        return text.replace(",", separator).replace("\n", newline).encode(encoding)
-
-    copy, _ = fill(tmp_path, saved("", ""), {canvas(412): 17, canvas(413): 20, canvas(414): 0})
-    assert copy == saved("17", "0")
+def test_only_who_they_are_and_this_grade_go_back(tmp_path, encoding, newline, separator):
+    text = "Autumn term\n\n" + CANVAS.format("", "")
+    saved = text.replace(",", separator).replace("\n", newline).encode(encoding)
+    upload = fill(tmp_path, saved, {canvas(412): 17, canvas(413): 20, canvas(414): 0}).text
+    rows = list(csv.reader(upload.splitlines(), delimiter=";" if separator == ";" else ","))
+    assert [row[1:] for row in rows] == [
+        ["ID", "SIS User ID", "SIS Login ID", "Section", "Assignment 1: prices (77)"],
+        ["", "", "", "", "20.00"],
+        ["412", "00017", "student-017", 'Section "A"', "17"],
+        ["414", "00019", "student-019", "A", "0"],
+    ]
+    assert [row[0][:9] for row in rows] == [
+        "Student",
+        "Points Po",
+        "Étudiante",
+        f"Student{separator} ",
+    ]
 
 
 def test_whoever_is_not_filled_in_is_listed(tmp_path):
     points = {canvas(412): 20, canvas(413): 5, canvas(414): "a PDF", canvas(999): 3}
     points[Student("Student D_415", "Moodle", "415")] = 9  # the same number in another system
-    copy, notes = fill(tmp_path, CANVAS.format("12.00", "7.00"), points)
-    assert copy.decode() == CANVAS.format("20", "7.00")
+    cells, notes, _ = fill(tmp_path, CANVAS.format("12.00", "7.00"), points, "Assignment 1: prices")
+    assert cells == {"412": "20"}
     assert notes == [
-        "étudiantepremière_412: 20 replaces 12.00",
         "studentb_413: excused, and left so",
         "studentc_414: not filled in (a PDF)",
         "studentd_999: matches no rows of the gradebook",
         "Student D_415: matches no rows of the gradebook",
         "Student, D (415): no submission",
+        "étudiantepremière_412: 20 replaces 12.00",
     ]
 
 
 def test_files_named_by_login_match_and_two_for_one_row_do_not(tmp_path):
     points = {Student("Student-017"): 11, Student("00019"): 12, canvas(414): 13}
-    copy, notes = fill(tmp_path, CANVAS.format("", ""), points)
-    assert copy.decode() == CANVAS.format("11", "")
+    cells, notes, _ = fill(tmp_path, CANVAS.format("", ""), points)
+    assert cells == {"412": "11"}
     assert "00019: not filled in, as another submission has its row" in notes
 
 
 @pytest.mark.parametrize(
-    ("sheet", "name", "grade"), [(MOODLE, "Student A", "85"), (GERMAN, "Person Ä", '"8,5"')]
+    ("sheet", "name", "grade"), [(MOODLE, "Student A", "85"), (GERMAN, "Person Ä", "8,5")]
 )
 def test_moodle_in_any_language_is_scaled_to_its_maximum(tmp_path, sheet, name, grade):
-    copy, notes = fill(tmp_path, sheet.format(""), {Student(f"{name}_5531", "Moodle", "5531"): 17})
-    assert copy.decode() == sheet.format(grade)
+    cells, notes, _ = fill(
+        tmp_path, sheet.format(""), {Student(f"{name}_5531", "Moodle", "5531"): 17}
+    )
+    assert cells == {"5531": grade}
     assert notes[0].startswith("Points out of 20 are scaled to 10")
 
 
@@ -86,16 +126,17 @@ def test_a_column_is_never_guessed(tmp_path):
         ValueError, match=r"--column.*'Quiz \(70\)', 'Assignment 1: prices \(77\)'\."
     ):
         fill(tmp_path, book, points, assignment="assignment_2")
-    assert fill(tmp_path, book, points, column="quiz")[0].endswith(b"A,2.5,,\n")
+    assert fill(tmp_path, book, points, column="quiz").cells == {"415": "2.5"}
 
 
 def test_a_lone_column_serves_unless_it_is_for_something_else(tmp_path):
     book = "Student,ID,Section,{}\nA,412,S,"
-    assert fill(tmp_path, book.format("Week 5"), {canvas(412): 10})[0].endswith(b"S,10")
+    assert fill(tmp_path, book.format("Week 5"), {canvas(412): 10}).cells == {"412": "10"}
     with pytest.raises(ValueError, match="Cannot tell which column"):
         fill(tmp_path, book.format("Assignment 12 (7)"), {canvas(412): 10})
-    with pytest.raises(ValueError, match="Cannot tell which column"):
-        fill(tmp_path, book.format("Midterm") + "71", {canvas(412): 10})
+    for title in ("Midterm", "Assignment 1: peer review", "Quiz on assignment 1"):
+        with pytest.raises(ValueError, match="Cannot tell which column"):
+            fill(tmp_path, book.format(title) + "71\nB,413,S,\nC,414,S,", {canvas(412): 10})
 
 
 @pytest.mark.parametrize(
@@ -108,7 +149,7 @@ def test_a_lone_column_serves_unless_it_is_for_something_else(tmp_path):
 )
 def test_columns_moved_dropped_or_translated(tmp_path, book):
     points = {canvas(412): 10, Student("A_412", "Moodle", "412"): 10}
-    assert fill(tmp_path, book.format(""), points)[0].decode() == book.format(10)
+    assert fill(tmp_path, book.format(""), points).text.splitlines() == book.format(10).splitlines()
 
 
 @pytest.mark.parametrize(
@@ -131,12 +172,12 @@ def moodle(name, number):
 
 
 @pytest.mark.parametrize(
-    ("most", "grade"), [("20.000", "8.5"), ('"20,000"', '"8,5"'), ("20", "8.5"), ("1000.0", "425")]
+    ("most", "grade"), [("20.000", "8.5"), ('"20,000"', "8,5"), ("20", "8.5"), ("1000.0", "425")]
 )
 def test_a_maximum_in_moodle_has_no_thousands(tmp_path, most, grade):
     sheet = MOODLE.replace("100.00", most)
-    copy, _ = fill(tmp_path, sheet.format(""), {moodle("Student A", 5531): 8.5})
-    assert copy.decode() == sheet.format(grade)
+    cells, *_ = fill(tmp_path, sheet.format(""), {moodle("Student A", 5531): 8.5})
+    assert cells == {"5531": grade}
 
 
 @pytest.mark.parametrize(
@@ -187,8 +228,8 @@ def test_a_worksheet_is_read_without_knowing_any_of_its_words(tmp_path, particip
     ]
     sheet = "\n".join(map(",".join, [list("абвгдежзиклм"[: len(rows[0])]), *rows]))
     work = {moodle(row[1], 5531 + n): "a PDF" for n, row in enumerate(rows)}
-    copy, notes = fill(tmp_path, sheet.format(""), work | {moodle("Ä One", 5531): 17})
-    assert copy.decode() == sheet.format(17)
+    _, notes, text = fill(tmp_path, sheet.format(""), work | {moodle("Ä One", 5531): 17})
+    assert text.splitlines()[1].split(",") == [*rows[0][:-6], "17", "20.00", "1/2/30 17:05", "-"]
     book = read_gradebook(tmp_path / "book.csv")
     assert [book.is_late(person) for person in book.people] == [False, True, False, False]
     assert [note for note in notes if "draft" in note] == [
@@ -205,17 +246,17 @@ Participant 14,Student C,Submitted for grading,Team Red,{0},20.00,-
 
 
 def test_a_moodle_group_is_its_members_and_never_the_participant_with_its_number(tmp_path):
-    copy, notes = fill(tmp_path, GROUPS.format(""), {moodle("Team Red", 12): 9})
-    assert copy.decode() == GROUPS.format(9)
+    cells, notes, _ = fill(tmp_path, GROUPS.format(""), {moodle("Team Red", 12): 9})
+    assert cells == {"13": "9", "14": "9"}
     assert "Team Red_12: a group, so the grade goes to Student B, Student C" in notes
-    copy, notes = fill(tmp_path, GROUPS.format(""), {moodle("Team Green", 12): 9})
-    assert copy.decode() == GROUPS.format("") and "may be a group" in notes[0]
+    cells, notes, _ = fill(tmp_path, GROUPS.format(""), {moodle("Team Green", 12): 9})
+    assert not cells and "may be a group" in notes[0]
 
 
 def test_moodle_with_names_hidden(tmp_path):
     sheet = "Identifier,Status,Grade,Maximum Grade\nParticipant 7,Draft (not submitted),{},20.00\n"
-    copy, notes = fill(tmp_path, sheet.format(""), {moodle("Participant", 7): 9})
-    assert copy.decode() == sheet.format(9) and "'Draft (not submitted)'" in notes[0]
+    cells, notes, _ = fill(tmp_path, sheet.format(""), {moodle("Participant", 7): 9})
+    assert cells == {"7": "9"} and "'Draft (not submitted)'" in notes[0]
 
 
 SPLIT = f"""\
@@ -231,12 +272,12 @@ Testperson,,999,{"5e" * 20},A,,
 def test_canvas_with_split_names_a_group_hidden_names_and_its_test_student(tmp_path):
     work = {canvas(413): 10, canvas(414): 10, Student("teamred_415", "Canvas", "415"): 5}
     work[Student("anon_x7Kp2", "Canvas", "x7Kp2")] = 3
-    copy, notes = fill(tmp_path, SPLIT.format("", ""), work)
-    assert copy.decode() == SPLIT.format(500, 250)
+    cells, notes, _ = fill(tmp_path, SPLIT.format("", ""), work)
+    assert cells == {"413": "500", "415": "250"}
     reasons = ["scaled to 1000", "has N/A", "Student, D alone. If this is a group's", "anonymous"]
     assert all(reason in note for reason, note in zip(reasons, notes, strict=True))
 
 
 def test_a_file_that_mends_an_unreadable_one_takes_its_row(tmp_path):
-    copy, _ = fill(tmp_path, CANVAS.format("", ""), {canvas(412): "a PDF", Student("00017"): 11})
-    assert copy.decode() == CANVAS.format(11, "")
+    cells, *_ = fill(tmp_path, CANVAS.format("", ""), {canvas(412): "a PDF", Student("00017"): 11})
+    assert cells == {"412": "11"}

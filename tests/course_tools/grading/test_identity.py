@@ -18,6 +18,7 @@ from tests.course_tools.grading.handing_in import (
     grades,
     points,
     text_of,
+    uploaded,
     write,
     zipped,
 )
@@ -58,11 +59,11 @@ def test_a_borrowed_id_is_held_and_its_owner_is_not(term, roster, book):
 
 def test_the_instructor_decides_and_the_other_students_case_is_not_shown(term):
     course, used = term(roster=ON_CANVAS), {"a_411_1_hw": "a", "b_412_2_hw": "a"}
-    for word, entered, shown in [(None, "", False), (b"no", "", False), (b"yes", 17, True)]:
+    for word, entered, shown in [(None, None, False), (b"no", None, False), (b"yes", "17", True)]:
         if word:
             decide(word)
         graded(course, used, CANVAS)
-        assert (OUT / "gradebook.csv").read_text() == CANVAS.format(17, entered, "")
+        assert (uploaded(OUT)["411"], uploaded(OUT).get("412")) == ("17", entered)
         page = text_of(OUT / "feedback" / "b_412.html")
         assert ("The brief for a" in page, "bill_today" in page) == (shown, shown)
 

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from course_tools.grading import kernel, limits, workers
-from course_tools.grading.marking import MACHINE_FAULT
+from course_tools.grading.results import MACHINE_FAULT
 from tests.course_tools.grading.handing_in import RIGHT_FPR
 from tests.course_tools.grading.kernels import (
     BOTH_WAYS,

@@ -4,7 +4,7 @@ import pytest
 
 from course_lib.course import read_course
 from course_tools.cli import main
-from course_tools.grading.marking import NEEDS_ITS_COURSE, NO_ID, NOT_ON_ROSTER
+from course_tools.grading.results import NEEDS_ITS_COURSE, NO_ID, NOT_ON_ROSTER
 from course_tools.roster import Enrolled
 from tests.course_tools.build.tiny import edit, make
 from tests.course_tools.grading.handing_in import RIGHT_FPR, write

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from course_tools.roster import Enrolled, Roster
 from tests.course_tools.grading.handing_in import (
     assignment,
     contents,
@@ -13,6 +14,7 @@ from tests.course_tools.grading.handing_in import (
     grades,
     points,
     text_of,
+    uploaded,
     write,
     zipped,
 )
@@ -57,7 +59,7 @@ def test_an_unmarked_written_answer_is_not_a_zero(again):
         ("", "24", "written answer not marked yet", "no"),
         ("", "24", "written answer not marked yet", "yes"),
     ]
-    assert (OUT / "gradebook.csv").read_text() == BOOK.format("", "")
+    assert uploaded(OUT) == {}
     assert not (OUT / "feedback.zip").exists()
     assert text_of(OUT / "written.html").count("not marked yet Use the cheapest.") == 2
     assert [(r["student"], r["question"], r["allowed"]) for r in rows()] == [
@@ -129,6 +131,14 @@ def test_a_row_copied_from_another_student_is_for_the_one_that_it_names(again):
     a, *_ = rows()
     save([a | {"mark": "4"}, a | {"student": "b_412", "mark": "3"}])
     assert again() == 0 and points(OUT) == {"a_411": "21", "b_412": "18"}
+
+
+def test_a_student_can_be_named_by_their_id_on_the_roster(term):
+    course = term(roster=Roster([Enrolled("k-17", "Kim", "Canvas", "411")]))
+    write(Path("in/kim_411_901_hw.ipynb"), assignment(course, "k-17"))
+    assert grade("in", OUT, "--course", course.root) == 0
+    save([row("K-17", "total points", "5")])
+    assert grade("in", OUT, "--course", course.root) == 0 and points(OUT) == {"kim_411": "5"}
 
 
 def test_names_as_a_spreadsheet_leaves_them(again):

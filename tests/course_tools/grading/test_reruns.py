@@ -14,6 +14,7 @@ from tests.course_tools.grading.handing_in import (
     grades,
     points,
     text_of,
+    uploaded,
     write,
     zipped,
 )
@@ -36,11 +37,12 @@ def test_one_late_file_joins_the_class(out):
     write(Path("c.ipynb"), answers(right=3))
     assert grade("c.ipynb", out) == 0
     assert points(out) == {"a_411": "1", "b_412": "2", "c": "3"}
-    assert (out / "gradebook.csv").read_text() == BOOK.format(1, 2, 3)
+    assert uploaded(out) == {"413": "3"}
     assert len(list(out.glob("feedback/*"))) == 3
     assert grade("c.ipynb", out, "--fresh") == 0
     assert points(out) == {"c": "3"} and not (out / "gradebook.csv").exists()
-    assert len(list(out.glob("feedback/*"))) == len(list(out.glob(".handed-in/*"))) == 1
+    assert len(list(out.glob("feedback/*"))) == 1
+    assert "a_411 Exercises 01: Ten scores 1 of 9 no grade" in text_of(out / "class.html")
 
 
 def test_a_second_attempt_still_counts_when_the_first_is_graded_again(out):
@@ -123,7 +125,7 @@ def test_a_disk_that_fills_at_any_write_leaves_all_old_or_all_new(out, monkeypat
         if grade(source, out) == 0:
             break
         assert contents(out) == before
-    assert room > 3 and (out / "gradebook.csv").read_text() == BOOK.format(3, 2, "")
+    assert room > 3 and uploaded(out) == {"411": "3"}
 
 
 def test_a_fault_of_the_machine_is_told_and_is_no_grade(out, monkeypatch, capsys):
@@ -139,7 +141,7 @@ def test_a_fault_of_the_machine_is_told_and_is_no_grade(out, monkeypatch, capsys
     assert grade("c.ipynb", out) == 0 and points(out)["c"] == "3"
 
 
-def test_a_late_file_that_cannot_be_read_leaves_the_gradebook_filled(out):
+def test_a_late_file_that_cannot_be_read_has_nothing_to_upload(out):
     write(Path("c.pdf"), b"%PDF")
     assert grade("c.pdf", out) == 0
-    assert (out / "gradebook.csv").read_text() == BOOK.format(1, 2, "")
+    assert uploaded(out) == {} and points(out) == {"a_411": "1", "b_412": "2", "c": ""}

@@ -11,8 +11,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from course_lib.course import installed, read_course
+from course_lib.practice.assignments.handout import sheet_in
 from course_lib.practice.assignments.student_sheet import NotOnRoster, archived
-from course_tools import cases, cli, needs, published, release
+from course_tools import cli, needs, published, release
 from course_tools.lite import material, runtime
 from course_tools.lite.assembly import practice
 from course_tools.lite.packages import Packages
@@ -33,7 +34,7 @@ def sheet(files, student_id):
 
 
 def assert_no_secrets(files, root):
-    secrets = [*root.glob("solutions/keys/assignment_*/*.py"), *root.glob("private/*")]
+    secrets = [*root.glob("solutions/keys/assignment_*/*.py"), *root.glob("private/*.*")]
     secrets += root.glob("solutions/keys/assignment_*.py")
     contents = dict(opened(files))
     assert secrets and "course_material/keys/01_ten_scores.py" in contents
@@ -44,7 +45,7 @@ def assert_no_secrets(files, root):
 def test_a_public_assignment_has_its_cases_and_no_key(root, site):
     files = runtime.files_in(site)
     assert_no_secrets(files, root)
-    wanted = cases.sheet_for(read_course(root), "assignment_1", "student-017")
+    wanted = sheet_in(read_course(root), "assignment_1", "student-017")
     assert sheet(files, "student-017") == wanted
     notebook = files["practice/files/exercises/assignment_1.ipynb"].decode()
     assert "`student-001` to `student-100`" in notebook and "your name as the id" not in notebook
@@ -53,7 +54,7 @@ def test_a_public_assignment_has_its_cases_and_no_key(root, site):
 def test_a_roster_chooses_the_ids_of_public_cases(root, tmp_path):
     (roster := tmp_path / "roster.csv").write_text("id\nAb 12\n", "utf-8")
     [archive] = material.cases(course := read_course(root), roster).values()
-    assert archived(io.BytesIO(archive), "ab12") == cases.sheet_for(course, "assignment_1", "ab12")
+    assert archived(io.BytesIO(archive), "ab12") == sheet_in(course, "assignment_1", "ab12")
     with pytest.raises(NotOnRoster):
         archived(io.BytesIO(archive), "student-017")
 
@@ -66,8 +67,11 @@ def test_private_cases_come_from_the_handout_or_from_its_course(root, tmp_path, 
     for folder in (course.root, tmp_path / "handout"):
         files = practice(read_course(folder)).files
         assert_no_secrets(files, course.root)
-        assert sheet(files, "ab12") == cases.sheet_for(course, "assignment_1", "ab12")
+        assert sheet(files, "ab12") == sheet_in(
+            read_course(tmp_path / "handout"), "assignment_1", "ab12"
+        )
         assert files["practice/files/exercises/assignment_1.ipynb"].count(b"private=True") == 1
+        assert files["practice/files/exercises/assignment_1.ipynb"].count(b"# Handout ") == 1
         with pytest.raises(ValueError, match="Leave out --roster"):
             practice(read_course(folder), roster)
 

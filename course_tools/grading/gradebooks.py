@@ -1,0 +1,53 @@
+"""The gradebook that a run is given, and those that its folder remembers."""
+
+from contextlib import suppress
+
+from course_tools.files import add_file, digest
+from course_tools.grading.gradebook import Gradebook, read_gradebook
+from course_tools.grading.ledger import KEPT, Ledger
+from course_tools.grading.request import Request
+
+
+class Gradebooks:
+    def __init__(self, asked: Request, known: Ledger) -> None:
+        self._asked, self._kept = asked, known.gradebooks
+        self.export = read_gradebook(asked.gradebook) if asked.gradebook else None
+        self.remembered: dict[str, Gradebook] = {}
+        for notebook, kept in self._kept.items():
+            with suppress(ValueError, OSError):  # `notes_on` tells of it, where it matters
+                self.remembered[notebook] = read_gradebook(asked.out / KEPT / kept.digest)
+
+    def of(self, notebook: str) -> Gradebook | None:
+        return self.export or self.remembered.get(notebook)
+
+    def column_of(self, notebook: str) -> int | None:
+        """The one that was named now, or else the one that was filled before."""
+        book, named = self.of(notebook), self._asked.column
+        if book is None:
+            if named:
+                raise ValueError(
+                    "--column names a column of the gradebook, so it needs --gradebook."
+                )
+            return None
+        before = self._kept[notebook].column if notebook in self._kept else ""
+        taken = [kept.column for name, kept in self._kept.items() if name != notebook]
+        if before and not named:
+            with suppress(ValueError):  # it may have been renamed
+                return book.column_for(notebook, before)
+        return book.column_for(notebook, named, taken)
+
+    def notes_on(self, notebook: str) -> list[str]:
+        if notebook in self._kept and self.of(notebook) is None:
+            return [f"The gradebook that you gave for {notebook} cannot be read. Give it again"]
+        return []
+
+    def keep_export(self) -> None:
+        if self.export:
+            content = self.export.sheet.content
+            add_file(self._asked.out / KEPT / digest(content), content)
+
+    def forget_unused(self, known: Ledger) -> None:
+        in_use = {kept.digest for kept in known.gradebooks.values()}
+        for name in {kept.digest for kept in self._kept.values()} - in_use:
+            with suppress(OSError):
+                (self._asked.out / KEPT / name).unlink()

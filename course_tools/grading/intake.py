@@ -1,0 +1,128 @@
+"""The work that one run is given: which notebook it is for, and each student's copy."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from course_tools.grading.attempts import Submission, one_each
+from course_tools.grading.grades import Grade
+from course_tools.grading.handed_in import File, cells_again, first_look
+from course_tools.grading.identity import STRANGER
+from course_tools.grading.known_students import KnownStudents
+from course_tools.grading.notebooks import Catalogue, Cell
+from course_tools.grading.owners import Owners, unwrapped
+from course_tools.grading.uploads import Upload
+from course_tools.grouping import grouped
+
+
+@dataclass(frozen=True)
+class Given:
+    notebook: str  # the one that the run is for, or "" if nothing tells
+    submissions: Sequence[Submission] = ()
+    incidental: frozenset[str] = frozenset()  # keys of work that came beside another notebook
+    renamed: frozenset[str] = frozenset()  # keys of stored grades whose file now has an owner
+    uploads: Mapping[tuple[tuple[str, ...], str], Upload] = field(default_factory=dict)
+    is_own_work: bool = False
+
+    def cells(self, file: File) -> list[Cell]:
+        return cells_again(self.uploads[file.path, file.digest], file)
+
+
+@dataclass(frozen=True)
+class Intake:
+    catalogue: Catalogue
+    owners: Owners
+    stored: Mapping[str, Grade]
+    is_own_work: bool
+    assignment: str | None  # as named with --assignment
+    latest: str  # the notebook of the last run
+    has_gradebook: bool
+
+    def given(self, source: Path, found: list[Upload]) -> Given:
+        uploads = unwrapped(found, self.catalogue.course.practice)
+        if not uploads:
+            raise ValueError(f"{source} holds no files to grade.")
+        files = [first_look(one, str(source.resolve()), self.catalogue) for one in uploads]
+        stored = list(self.stored.values())
+        owned = self.owners.of(files, [grade.submission.file for grade in stored if grade.stands])
+        owned = KnownStudents(stored, self.owners, self.is_own_work).matched(owned)
+        notebook = self.assignment or self._notebook_of(owned)
+        owned = [replace(one, file=self._as_meant_for(notebook, one)) for one in owned]
+        submissions = one_each(owned, {key: g.submission for key, g in self.stored.items()})
+        return Given(
+            notebook,
+            submissions,
+            self._incidental(notebook, submissions),
+            self._renamed(files, submissions),
+            {(f.path, f.digest): upload for f, upload in zip(files, uploads, strict=True)},
+            self.is_own_work,
+        )
+
+    def _notebook_of(self, owned: Sequence[Submission]) -> str:
+        """The notebook that the class was set, going by what most of it handed in."""
+        notebooks = [one for one in owned if one.file.notebook]
+        answered = [one for one in notebooks if one.file.answers] or notebooks
+        work = grouped(answered, lambda one: one.file.notebook)
+        if not work:  # a late PDF, say
+            rivals = [self.latest] if self.latest else []
+        else:
+            students = {name: len({one.student for one in work[name]}) for name in work}
+            rivals = [name for name in work if students[name] * 2 >= max(students.values())]
+            signs: Sequence[Callable[[str], float]] = (
+                lambda name: not any(map(self._would_replace, work[name])),
+                lambda name: any(one.key not in self.stored for one in work[name]),
+                lambda name: any(map(self._was_graded_from, work[name])),
+                students.__getitem__,
+            )
+            for sign in signs:
+                best = max(map(sign, rivals))
+                rivals = [name for name in rivals if sign(name) == best]
+        is_download = any(one.student.system for one in answered)
+        if len(rivals) != 1 and (self.has_gradebook or is_download):
+            raise ValueError(
+                "Cannot tell which notebook this work was handed in for. Name it with "
+                f"--assignment. Found: {', '.join(sorted(work)) or 'none of the course notebooks'}."
+            )
+        return rivals[0] if len(rivals) == 1 else ""
+
+    def _would_replace(self, one: Submission) -> bool:
+        if (grade := self.stored.get(one.key)) is None:
+            return False
+        return one.file.digest not in (grade.submission.file.digest, *grade.submission.set_aside)
+
+    def _was_graded_from(self, one: Submission) -> bool:
+        return one.key in self.stored and self.stored[one.key].submission.file.path == one.file.path
+
+    def _as_meant_for(self, notebook: str, one: Submission) -> File:
+        """A download from Canvas or Moodle is for one assignment, whatever else is in it."""
+        file = replace(one.file, expected=notebook)
+        if file.notebook in ("", notebook) or not (self.assignment or one.student.system):
+            return file
+        fault = (f"the wrong notebook: {file.notebook}", f"Hand in `{notebook}.ipynb`.")
+        return replace(file, notebook="", fault=fault)
+
+    def _incidental(self, notebook: str, submissions: Sequence[Submission]) -> frozenset[str]:
+        if self.is_own_work:
+            return frozenset()
+        notebooks = Counter(one.student for one in submissions)
+        return frozenset(
+            one.key
+            for one in submissions
+            if notebooks[one.student] > 1 or one.file.meant_for != notebook
+        )
+
+    def _renamed(self, files: Sequence[File], given: Sequence[Submission]) -> frozenset[str]:
+        """A row whose name said nothing goes when its file comes back under somebody's name."""
+        paths, keys = {file.path for file in files}, {one.key for one in given}
+        arrived = {
+            (one.file.source, one.file.digest) for one in given if one.key not in self.stored
+        }
+        return frozenset(
+            key
+            for key, grade in self.stored.items()
+            if (grade.submission.file.source, grade.submission.file.digest) in arrived
+            and key not in keys
+            and grade.submission.file.path not in paths
+            and (grade.doubt == STRANGER or not self.owners.words(grade.student.name))
+        )

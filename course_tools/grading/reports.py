@@ -1,0 +1,171 @@
+"""All that a run writes and says. It is drawn from the stored grades, and never from a key."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from course_tools.class_lists import MOODLE
+from course_tools.grading import earlier, summary
+from course_tools.grading.changes import Change
+from course_tools.grading.decisions import MARKS
+from course_tools.grading.feedback_zip import ZIP, feedback_zip
+from course_tools.grading.gradebook import Gradebook
+from course_tools.grading.gradebooks import Gradebooks
+from course_tools.grading.grades import Grade, grades_csv
+from course_tools.grading.intake import Given
+from course_tools.grading.ledger import KeptGradebook, Ledger
+from course_tools.grading.notebooks import Catalogue
+from course_tools.grading.report_pages import Pages
+from course_tools.grading.request import Request
+from course_tools.grading.returning import Return, score_of
+from course_tools.grading.uploads import printable
+from course_tools.grouping import grouped
+
+OUTPUTS = ("grades.csv", "class.html", "written.html", "gradebook.csv", "unmatched.txt", ZIP)
+MOST_NOTES = 30  # on the terminal. The class page has them all.
+
+
+class Reports:
+    def __init__(
+        self,
+        asked: Request,
+        catalogue: Catalogue,
+        known: Ledger,
+        given: Given,
+        books: Gradebooks,
+        column: int | None,
+        before: Mapping[str, Grade],
+        notes: Sequence[str],
+    ) -> None:
+        """`ledger` is `known`, with a record of what `files` offers for upload."""
+        self._asked, self._given, self.ledger = asked, given, known
+        self._grades = grouped(known.grades, lambda grade: grade.notebook)
+        self._pages = Pages(catalogue, known.grades, given.notebook)
+        self._steps: list[str] = []  # what to upload, in order
+        self.files: dict[str, bytes] = {}
+
+        theirs, book = self._grades.get(given.notebook, []), books.of(given.notebook)
+        notebooks = {one.file.meant_for for one in given.submissions} or set(self._grades)
+        current = [grade for grade in known.grades if grade.notebook in notebooks]
+        self._notes = [*notes, *books.notes_on(given.notebook), *summary.to_look_at(current)]
+        if book and column is not None:
+            self._add_grades_to_upload(book, column, theirs)
+        self._add_feedback_to_upload(book, theirs, before)
+        self._notes += self._about_other_notebooks() + earlier.notes_on(asked.out, known)
+        self._notes = list(dict.fromkeys(self._notes))
+
+        older = summary.to_look_at([g for g in known.grades if g.notebook not in notebooks])
+        self.files |= self._pages.all([*self._notes, *older], self._warning, known.changes)
+        self.files["grades.csv"] = grades_csv(
+            catalogue, known.grades, asked.for_credit, known.earlier_rows
+        )
+
+    def tell(self, changes: Sequence[Change]) -> None:
+        out, keys = self._asked.out, {one.key for one in self._given.submissions}
+        grades = [one for one in self.ledger.grades if one.key in keys or not keys]
+        lines = [f"Graded {sum(one.status == 'ok' for one in grades)} of {len(grades)}."]
+        if others := len(self.ledger.grades) - len(grades):
+            lines[0] += f" {others} more came in earlier runs."
+        if self._warning and not self._asked.isolated:
+            lines.append(self._warning)
+        if changes:
+            lines += [f"Grades that changed: {len(changes)}", *(f"  {one}" for one in changes)]
+        elif others or not keys:
+            lines.append("No earlier grade has changed.")
+        if self._notes:
+            lines += ["To look at:", *(f"  {note}" for note in self._notes[:MOST_NOTES])]
+        if len(self._notes) > MOST_NOTES:
+            lines.append(f"  ... and {len(self._notes) - MOST_NOTES} more")
+        lines.append(
+            f"The grades are in {out / 'grades.csv'}. Open {out / 'class.html'} to see the class."
+        )
+        if self._asked.for_credit:
+            lines.append(f"Your own marks and comments go in {out / MARKS}.")
+        print("\n".join(map(printable, [*lines, *self._steps])))
+
+    @property
+    def _warning(self) -> str:
+        bare = sum(bool(one.basis and not one.basis.isolated) for one in self.ledger.grades)
+        if not bare or self._given.is_own_work:
+            return ""
+        return (
+            f"Notebooks that ran without isolation: {bare}. Their code could read the keys, and "
+            "your files."
+        )
+
+    def _add_grades_to_upload(self, book: Gradebook, column: int, grades: Sequence[Grade]) -> None:
+        notebook, has_export = self._given.notebook, self._asked.gradebook is not None
+        kept = self.ledger.gradebooks.get(notebook, KeptGradebook(""))
+        offer = Return(book, column, kept, grades, self._names_given, has_export)
+        self.ledger = replace(
+            self.ledger, gradebooks=self.ledger.gradebooks | {notebook: offer.kept}
+        )
+        notes = list(dict.fromkeys(offer.notes))
+        self.files["gradebook.csv"] = offer.content
+        self.files["unmatched.txt"] = "".join(f"{one}\n" for one in notes).encode(errors="replace")
+        said = {f"{grade.student.name}: not filled in ({grade.status})" for grade in grades}
+        self._notes += [f"Gradebook: {note}" for note in notes if note not in said]
+
+        path, title = self._asked.out / "gradebook.csv", book.header[column]
+        if not offer.sent:
+            self._steps.append(f"There is no grade to upload to {title!r}.")
+        elif offer.needs_a_new_worksheet:
+            self._steps.append(
+                "If you have uploaded grades or feedback since you downloaded the worksheet, "
+                "Moodle will skip those rows. Then download it again, and run this again with "
+                "--gradebook."
+            )
+        if offer.sent:
+            self._steps.append(
+                f"Upload {path} to {book.system}. It changes only {title!r}, for "
+                f"{len(offer.sent)} of {len(book.people)} students."
+            )
+        if offer.not_arrived:
+            self._steps.append(
+                f"Grades that only an earlier gradebook.csv had: {offer.not_arrived}. If you did "
+                f"not upload that, run this with no submissions, --assignment {notebook} and a "
+                "new --gradebook."
+            )
+
+    def _add_feedback_to_upload(
+        self, book: Gradebook | None, grades: Sequence[Grade], before: Mapping[str, Grade]
+    ) -> None:
+        """Canvas adds a comment for each upload, so a late file does not bring the whole class."""
+        notebook = self._given.notebook
+        kept = self.ledger.gradebooks.get(notebook)
+        names = {*self._names_given, *(kept.students if kept else ())}
+        if self._given.submissions:
+            grades = [g for g in grades if g.student.name in names or g != before.get(g.key)]
+        files, notes = feedback_zip(self._pages, grades, book)
+        self.files |= files
+        self._notes += notes
+        if files:
+            step = f"{self._asked.out / ZIP} returns the feedback on {notebook} in one upload."
+            if book and book.system == MOODLE:
+                step += " Upload it after the grades, or Moodle will skip them."
+            self._steps.append(step)
+
+    @property
+    def _names_given(self) -> list[str]:
+        given = self._given
+        return [
+            one.student.name for one in given.submissions if one.file.meant_for == given.notebook
+        ]
+
+    def _about_other_notebooks(self) -> list[str]:
+        notes = []
+        for notebook, grades in self._grades.items():
+            rules, kept = self._asked.course.assignments.get(notebook), self.ledger.gradebooks
+            if rules and (n := sum(grade.rules not in (None, rules) for grade in grades)):
+                notes.append(
+                    f"{notebook}: {n} of {len(grades)} keep the rules that they were graded under. "
+                    "To apply those in course.toml now, give their work again"
+                )
+            if notebook != self._given.notebook and notebook in kept:
+                offered = kept[notebook].offered
+                graded = [g for g in grades if g.points is not None and g.student.name in offered]
+                if n := sum(offered[grade.student.name] != score_of(grade) for grade in graded):
+                    notes.append(
+                        f"{notebook}: {n} of its grades changed after their upload was made. For "
+                        f"a new one, run this with no submissions and --assignment {notebook}"
+                    )
+        return notes
