@@ -1,6 +1,7 @@
 """Each name, path, flag and link in the manual is one that exists."""
 
 import argparse
+import builtins
 import inspect
 import pkgutil
 import re
@@ -53,7 +54,7 @@ def words():
     """With the findings of an audit, some of whose codes are put together as it runs."""
     records = [cl.record([1, 0, 1], [0.9, 0.6, 0.4], threshold=cut) for cut in (0, 1)]
     codes = {finding.code for record in records for finding in record.audit}
-    return set(re.findall(r"\w+", source())) | codes
+    return set(re.findall(r"\w+", source())) | codes | set(vars(builtins))
 
 
 @cache
