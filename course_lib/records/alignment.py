@@ -129,12 +129,12 @@ def columns_at(grid: Grid, header_index: int, places: list[int]) -> dict[int, Co
     for number, row in [*above, (start, header)]:
         note_joined_lines(number, row)
     for number, row in rows:
-        is_plain = len(row) == width and type(row) is list and not (has_margin and row[-1])
-        if not is_plain or not (label := shared.get(row[left])):
+        if type(row) is Multiline:
+            note_joined_lines(number, row)
+        if len(row) != width or (has_margin and row[-1]) or not (label := shared.get(row[left])):
             if not is_filled(row):
                 empty_rows.append(number)
                 continue
-            note_joined_lines(number, row)
             row = layout.fitted(number, row)
             if (label := shared.get(row[left])) is None:
                 label = shared[row[left]] = row[left]

@@ -26,11 +26,13 @@ class Multiline(Row):
     def __init__(self, cells: Row, lines: list[str], separator: str) -> None:
         super().__init__(cells)
         self.lines, self.separator = lines, separator
-        self.column = next((i for i, cell in enumerate(cells) if "\n" in cell or "\r" in cell), 0)
+        self.column = ["\n" in cell or "\r" in cell for cell in cells].index(True)
 
     def possible_rows(self, width: int) -> list[Row]:
-        """The lines that could each be a row, if the marks are only text, as in 27" for inches."""
-        long_enough = (line for line in self.lines if line.count(self.separator) >= self.column)
+        """Two or more lines that could be rows if the marks are text, as in 27" for inches."""
+        long_enough = [line for line in self.lines if line.count(self.separator) >= self.column]
+        if len(long_enough) < 2:
+            return []
         rows = (split_line(line, self.separator) for line in long_enough)
         return [row for row in rows if len(row) <= width]
 

@@ -1,9 +1,10 @@
 """The record as its owner meets it: shown in a notebook, audited, saved and loaded."""
 
 import shutil
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 from course_lib.records import layout, record_json
 from course_lib.records.audit import Finding, findings
@@ -57,14 +58,18 @@ class Record(Facts):
                 "or replace it with --overwrite (overwrite=True)."
             )
         path.parent.mkdir(parents=True, exist_ok=True)
+        # Not by tempfile: on Windows, what it makes stays readable by its owner alone.
+        draft = path.resolve().with_name(f".{uuid4().hex}.part")
         try:  # a full disk must not leave half a record, or destroy the old one
-            with TemporaryDirectory(prefix=".", dir=path.resolve().parent) as folder:
-                (draft := Path(folder, path.name)).write_bytes(content)
-                if path.exists():
-                    shutil.copymode(path, draft)
-                draft.replace(path.resolve())
+            draft.write_bytes(content)
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path.resolve())
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(path)) from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and self.to_json() == other.to_json()  # as NaN != NaN
@@ -91,6 +96,7 @@ def suffix_of(path: Path) -> str:
 def load_record(path: str | PathLike[str]) -> Record:
     """A record that was saved as JSON, by this release or an earlier one.
 
+    >>> from tempfile import TemporaryDirectory
     >>> from course_lib import record
     >>> with TemporaryDirectory() as folder:
     ...     record([0, 1], [0.2, 0.7], threshold=0.5).save(Path(folder, "record.json"))

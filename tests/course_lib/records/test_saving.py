@@ -114,6 +114,14 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     assert [file.read_text(encoding="utf-8") for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_a_record_is_drafted_in_its_own_folder(tmp_path, monkeypatch):
+    """On Windows a file keeps the permissions of the folder in which it was made."""
+    folders, write = [], Path.write_bytes
+    monkeypatch.setattr(Path, "write_bytes", lambda p, x: folders.append(p.parent) or write(p, x))
+    cl.load_record(VERSION_1).save(tmp_path / "record.md")
+    assert folders == [tmp_path.resolve()]
+
+
 def test_the_same_record_makes_the_same_page():
     assert cl.load_record(VERSION_1).to_html() == cl.load_record(VERSION_1).to_html()
 
