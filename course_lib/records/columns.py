@@ -180,6 +180,8 @@ def scores(column: Column, allow_unscored: bool) -> Array:
     try:
         values = np.fromiter(map(float, column.cells), float, len(column.cells))
     except ValueError:
+        if allow_unscored:  # a formula that was never calculated
+            column = replace(column, cells=["" if c[:1] == "=" else c for c in column.cells])
         values = typed_scores(column)
     if np.isinf(values).any():
         column.refuse(int(np.isinf(values).argmax()), "which is infinite. Give a finite score.")

@@ -295,6 +295,13 @@ def test_an_error_in_a_workbook_is_named(workbook):
         lists(workbook(data=[*CASES, [1, "#DIV/0!"]]), allow_unscored=True)
 
 
+def test_a_formula_that_was_never_calculated(workbook):
+    path = workbook(data=[*CASES, [1, "=B2/2"]])
+    with pytest.raises(ValueError, match="row 6 has '=B2/2'.*open the file in a spreadsheet"):
+        lists(path)
+    np.testing.assert_array_equal(lists(path, allow_unscored=True)[1], [*RIGHT[1], np.nan])
+
+
 def test_a_column_that_looks_like_counts_is_pointed_out(read, recwarn):
     read("label,score,n,weight\n1,0.9,1,71.5\n0,0.2,1,80\n")
     assert not recwarn
