@@ -48,7 +48,7 @@ def executed(course: Course, name: str, notebook: NotebookNode) -> NotebookNode:
         on_cell_execute=lambda cell, cell_index: started.append(cell_index + 1),
     )
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        _copy_as_published(course, Path(scratch))
+        copy_as_published(course, Path(scratch))
         home = Path(scratch, "notebooks" if name.startswith("notebooks/") else "exercises")
         home.mkdir(exist_ok=True)
         try:
@@ -64,7 +64,7 @@ def executed(course: Course, name: str, notebook: NotebookNode) -> NotebookNode:
     raise CellFailed(course.root / name, started[-1], cause)
 
 
-def _copy_as_published(course: Course, scratch: Path) -> None:
+def copy_as_published(course: Course, scratch: Path) -> None:
     """So a notebook that needs a file which learners will not have fails here first."""
     notebooks = [*course.notebooks.glob("*.ipynb"), *course.exercises.glob("*.ipynb")]
     for path in [*notebooks, *(course.root / name for name in ("course.toml", *attached(course)))]:

@@ -12,7 +12,7 @@ from course_lib.practice.keys import exercises_of
 from course_lib.settings import CourseError, guess
 from course_tools import navigation, published, quiz_editions
 from course_tools.attachments import attached, left_out
-from course_tools.build import figures, generated, key_checks, text_checks
+from course_tools.build import case_checks, figures, generated, key_checks, text_checks
 from course_tools.build.outputs import for_saving
 from course_tools.build.trial import tried
 from course_tools.executing import executed, side_by_side
@@ -96,6 +96,8 @@ def practice(course: Course, stem: str) -> Part:
         blank = generated.exercises_from(course, stem, solution)
         part = Part({name: solution, f"exercises/{stem}.ipynb": blank})
         part.problems += key_checks.problems(course, stem)
+        if stem in course.assignments and not part.problems:
+            part.problems += case_checks.problems(course, stem)
     except CourseError as error:
         return Part(problems=[str(error)])
 
@@ -103,6 +105,8 @@ def practice(course: Course, stem: str) -> Part:
         worked, problems = tried(course, stem, solution, blank)
         part.notebooks[name] = for_saving(worked)
         part.problems += problems
+        if stem in course.assignments and not problems:
+            part.problems += case_checks.graded(course, stem, solution, blank)
 
     files = attached(course, solutions=True)
     part.problems += text_checks.dead_links(course, name, solution, files)

@@ -54,8 +54,7 @@ def problems(course: Course, stem: str) -> Iterator[str]:
 
 def faults(exercise: Exercise) -> Iterator[str]:
     """What is wrong with one exercise, whatever notebook it is in."""
-    if isinstance(exercise, Function):  # a key, unlike a learner, may call a library
-        exercise = replace(exercise, by_hand=False)
+    exercise = for_a_key(exercise)
     right = exercise.mark(exercise.right)
     if right.status != "right":
         yield f"the right answer does not pass. It is told: {_told(right)}"
@@ -81,6 +80,11 @@ def faults(exercise: Exercise) -> Iterator[str]:
             f"nothing fills {unfilled}. A message can quote {{got}}, a key of the answer, an "
             "argument of the function or a fact from `measure`. A hint can quote nothing."
         )
+
+
+def for_a_key(exercise: Exercise) -> Exercise:
+    """A key, unlike a learner, may call a library."""
+    return replace(exercise, by_hand=False) if isinstance(exercise, Function) else exercise
 
 
 def _never_varied(exercise: Function) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What several lessons' declarations use: trial inputs, and facts for messages to quote."""
 
 import random
-from collections.abc import Callable, Sized
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -80,13 +80,12 @@ def drawn_scores(dice: np.random.RandomState) -> tuple[Array, Array]:
     return actual, (levels + dice.randint(-12, 12)) * dice.choice([0.125, 0.5, 1, 25])
 
 
-def all_drawn(name: str, listed: Sized, drawn: int) -> None:
+def not_all_drawn(name: str, drawn: int) -> ValueError:
     """An assignment's words are kept apart from its dice, so the two can come to differ."""
-    if len(listed) != drawn:
-        raise ValueError(
-            f"{name} has {len(listed)} items, but facts.py draws from {drawn}. Change that there "
-            "too, before the assignment is released: it gives each student another case."
-        )
+    return ValueError(
+        f"facts.py draws from {drawn} of the {name}, and that is not how many there are. Change it "
+        "there too, before the assignment is released: that gives each student another case."
+    )
 
 
 def safe_to_round(share: float) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..shared import all_drawn
+from ..shared import not_all_drawn
 from .facts import ASKED, SETTING_COUNT, Facts
 
 
@@ -55,7 +55,8 @@ SETTINGS = (
         "materials, and {days} days in a drying cabinet that costs £{daily} a day.",
     ),
 )  # fmt: skip
-all_drawn("SETTINGS", SETTINGS, SETTING_COUNT)
+if len(SETTINGS) != SETTING_COUNT:
+    raise not_all_drawn("settings", SETTING_COUNT)
 
 # Each metric's name, what it is a share of, and how a manager asks for it.
 METRICS = {
@@ -68,7 +69,8 @@ METRICS = {
         "How many of the {fine} ones does it correctly leave without a flag?",
     ),
 }
-all_drawn("METRICS", METRICS, len(ASKED))
+if len(METRICS) != len(ASKED):
+    raise not_all_drawn("metrics", len(ASKED))
 
 
 def asked(f: Facts) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..shared import all_drawn
+from ..shared import not_all_drawn
 from .facts import KINDS, PROMISES, Facts
 
 
@@ -36,10 +36,12 @@ SETTINGS = (
         "whale calls", "propellers and chains", "listened to every minute of the sound",
     ),
 )  # fmt: skip
-all_drawn("SETTINGS", SETTINGS, len(KINDS))
+if len(SETTINGS) != len(KINDS):
+    raise not_all_drawn("settings", len(KINDS))
 
 _PROMISED = "two in every three", "seven in every ten", "three in every four", "four in every five"
-all_drawn("_PROMISED", _PROMISED, len(PROMISES))
+if len(_PROMISED) != len(PROMISES):
+    raise not_all_drawn("promises", len(PROMISES))
 
 # How the director asks for each average, and what it does.
 AVERAGES = {

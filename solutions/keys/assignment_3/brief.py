@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..shared import all_drawn
+from ..shared import not_all_drawn
 from .facts import SETTING_COUNT, Facts
 from .memo import lines
 
@@ -39,7 +39,8 @@ SETTINGS = (
         "joints", "faulty", "solid", "inspector", "A shipyard where robots make the joints",
     ),
 )  # fmt: skip
-all_drawn("SETTINGS", SETTINGS, SETTING_COUNT)
+if len(SETTINGS) != SETTING_COUNT:
+    raise not_all_drawn("settings", SETTING_COUNT)
 
 
 def brief(f: Facts) -> tuple[str, ...]:

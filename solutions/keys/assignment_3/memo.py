@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from course_lib.practice import Mistake, Selection
 
-from ..shared import all_drawn
+from ..shared import not_all_drawn
 from .facts import CLAIM_COUNT, Facts
 
 
@@ -72,7 +72,8 @@ CLAIMS = (
          "FPR is a share of the negatives, and 2% of 10,000 is 200."),
     ),
 )  # fmt: skip
-all_drawn("CLAIMS", CLAIMS, CLAIM_COUNT)
+if len(CLAIMS) != CLAIM_COUNT:
+    raise not_all_drawn("claims", CLAIM_COUNT)
 
 
 def lines(f: Facts) -> list[str]:
