@@ -23,6 +23,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ipykernel.inprocess.ipkernel import InProcessKernel
+from jupyter_client.session import Session
 from traitlets.config import Application, Config
 
 from course_lib import practice
@@ -113,6 +114,8 @@ class _Jobs:
         shell.loop_runner = self.loop.run_until_complete
         shell.showtraceback = shell.showsyntaxerror = shell.display_pub.publish = _nothing
         shell.ask_exit = sys.exit
+        # ipywidgets 7 asks which request is being served, as `interact` shows its output.
+        self.kernel.set_parent([], Session().msg("execute_request"))
         self._install_nothing()
         vars(builtins)["input"] = vars(getpass)["getpass"] = _no_input
         vars(Application.instance())["kernel"] = self.kernel

@@ -68,7 +68,7 @@ def test_these_cells_do_work_in_jupyter(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTEST_CURRENT_TEST")  # with which a kernel's output has no file number
     monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = new_notebook(cells=[new_code_cell(source) for source in CELLS])
-    client = NotebookClient(notebook, kernel_name="python3")
+    client = NotebookClient(notebook, kernel_name="python3", timeout=120)
     ran = client.execute(cwd=str(tmp_path), stderr=subprocess.DEVNULL)
     assert ran.cells[-1].execution_count == len(CELLS) - 1
 
