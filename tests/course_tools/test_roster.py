@@ -81,3 +81,12 @@ def test_to_ask_for_a_resit_twice_gives_one_and_a_second_must_name_the_first():
     assert roster.with_resit("one", ["ab+resit"]).sittings("one", "ab+resit2") == 3
     with pytest.raises(ValueError, match="Did you mean 'ab'"):
         roster.with_resit("one", ["abc"])
+
+
+@pytest.mark.parametrize("email", ["n/a", "office@example.org"])
+def test_a_value_that_two_people_have_identifies_nobody(email):
+    first, second, third = (Enrolled(own, email=email) for own in "abc")
+    roster = Roster().joined_by([first, second])
+    for later in ([first, second, third], [third]):
+        assert [one.id for one in roster.joined_by(later).people] == ["a", "b", "c"]
+    assert len(Roster().joined_by([first]).joined_by([second, third]).people) == 3

@@ -72,6 +72,29 @@ def test_an_earlier_assignment_that_comes_with_a_later_one_changes_nothing(shape
     assert sorted(run(second, "--assignment", "first").values()) == ["1", "4", "4", "4"]
 
 
+def test_a_download_gives_no_first_grade_for_another_notebook():
+    hand_out("a", "b", "c")
+    files = {f"{x}_41{n}_90{n}_hw.ipynb": work(x, name="second") for n, x in enumerate("abc")}
+    assert list(run(files | {"a_410_910_more.ipynb": work("a")})) == [
+        *("a_410 second", "b_411 second", "c_412 second")
+    ]
+
+
+def test_an_older_download_does_not_undo_a_later_upload():
+    hand_out("a")
+    run({"a_411_950_hw.ipynb": work("a", 3)})
+    assert run({"a_411_901_hw.ipynb": work("a", 1)}) == {"a_411 first": "3"}
+
+
+def test_a_correction_is_not_undone_when_only_the_released_key_draws_the_case():
+    hand_out("a")
+    files = {"a.ipynb": work("a")}
+    write_key(COURSE, "first", weight=3)
+    run(files)
+    write_key(COURSE, "first", draw=1, weight=3)
+    assert run(files) == {"a first": "6"}
+
+
 def test_public_homework_survives_a_roster_and_so_does_its_straggler():
     hand_out()
     homework, straggler = {f"{x}.ipynb": work(x) for x in "ab"}, work("c")
