@@ -123,10 +123,10 @@ class Sweep(ShownAsTables):
         precision *= newly_caught(tp)
         return share(float(precision.sum()), self._real.size)
 
-    def roc_auc_interval(self, method: str = "delong") -> intervals.Ends:
-        """A 95% interval. DeLong's is the usual one, but "newcombe" holds with few positives too.
+    def roc_auc_interval(self, method: str = "newcombe") -> intervals.Ends:
+        """A 95% interval. It holds with few positives too, where "delong" is too narrow.
 
-        DeLong's is undefined unless each class has two cases.
+        DeLong's, which other tools give, is undefined unless each class has two cases.
         """
         if method not in ("delong", "newcombe"):
             raise ValueError(f"method is {method!r}. Choose 'delong' or 'newcombe'.")
@@ -137,7 +137,7 @@ class Sweep(ShownAsTables):
         if min(sizes) < 2:
             return math.nan, math.nan
         if variance == 0:
-            suspicions.warn('DeLong\'s interval has no width here. Use method="newcombe".')
+            suspicions.warn('DeLong\'s interval has no width here. Leave `method` out.')
         reach = intervals.Z * math.sqrt(variance)
         return max(0.0, auc - reach), min(1.0, auc + reach)
 
@@ -193,7 +193,7 @@ class Sweep(ShownAsTables):
             rows.append(["never scored", unscored])
         auc = self.roc_auc if real.size and other.size else math.nan
         rows += [["ROC AUC", auc], ["average precision", self.average_precision]]
-        backwards = auc < 0.5 and self.roc_auc_interval("newcombe")[1] < 0.5
+        backwards = auc < 0.5 and self.roc_auc_interval()[1] < 0.5
         note = "Positives score lower than negatives. Are these the scores of the other class?"
         return [Table(["", "value"], rows, note if backwards else "")]
 

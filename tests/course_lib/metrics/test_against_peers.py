@@ -114,7 +114,7 @@ def test_counts_are_repeated_rows(data, threshold, random):
 
     def everything(s):
         best = s.best_fbeta(2), s.cheapest(false_alarm=1, miss=3), s.within_capacity(5)
-        intervals = *s.roc_auc_interval(), *s.roc_auc_interval("newcombe")
+        intervals = *s.roc_auc_interval("delong"), *s.roc_auc_interval("newcombe")
         return [s.roc_auc, s.average_precision, *best, *intervals, *s.thresholds, *s.precision]
 
     s = cl.sweep(*data, allow_unscored=True, counts=counts)
@@ -158,7 +158,7 @@ def test_delong_matches_the_table_of_pairs(data):
     w = wins(*data)
     error = math.sqrt(w.mean(1).var(ddof=1) / w.shape[0] + w.mean(0).var(ddof=1) / w.shape[1])
     expected = np.clip(w.mean() + stats.norm.ppf([0.025, 0.975]) * error, 0, 1)
-    assert cl.sweep(*data, allow_unscored=True).roc_auc_interval() == close(tuple(expected))
+    assert cl.sweep(*data, allow_unscored=True).roc_auc_interval("delong") == close(tuple(expected))
 
 
 @given(st.integers(0, 400), st.integers(0, 400))

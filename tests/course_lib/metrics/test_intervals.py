@@ -99,7 +99,7 @@ def test_the_areas_follow_their_formulas(m, separation):
     ends = [*special.expit(special.logit(auc) + sides * error / (auc * (1 - auc)))]
     ends += [optimize.brentq(newcombe, auc, edge) for edge in (0, 1)]
     assert numbers(model.estimate("roc_auc")) == pytest.approx((auc, min(ends), max(ends)))
-    assert model.sweep.roc_auc_interval("newcombe") == pytest.approx((min(ends), max(ends)))
+    assert model.sweep.roc_auc_interval() == pytest.approx((min(ends), max(ends)))
     low, high = special.expit(special.logit(ap) + sides / math.sqrt(m * ap * (1 - ap)))
     found = model.estimate("average_precision")
     assert low - 1e-9 <= found.low < found.high <= high + 1e-9

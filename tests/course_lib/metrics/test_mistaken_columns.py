@@ -56,7 +56,7 @@ def test_what_cannot_be_right_is_refused(call, message):
         (lambda: cl.multiclass([1, 2, 3], [0, 1, 2]), "one below"),
         (lambda: cl.multiclass(TRUTH, [10, 90, 80, 30]), "may be scores"),
         (lambda: cl.sweep(pd.Series(TRUTH), pd.Series(SCORES).sort_values()), "different order"),
-        (lambda: cl.sweep(TRUTH, SCORES).roc_auc_interval(), "no width"),
+        (lambda: cl.sweep(TRUTH, SCORES).roc_auc_interval("delong"), "no width"),
         (
             lambda: cl.bootstrap(TRUTH, SCORES, "f1", threshold=0.5, versus=[10, 90, 80, 30]),
             "different scales",

@@ -60,5 +60,5 @@ def test_each_model_can_have_its_own_threshold():
 
 def test_intervals_of_nothing_are_undefined():
     nothing_flagged = cl.bootstrap([1, 0], [3, 2], "precision", threshold=9)
-    one_positive = cl.sweep([1, 0, 0], [3, 2, 4]).roc_auc_interval()
+    one_positive = cl.sweep([1, 0, 0], [3, 2, 4]).roc_auc_interval("delong")
     assert all(map(math.isnan, [*cl.wilson(0, 0), *nothing_flagged, *one_positive]))
