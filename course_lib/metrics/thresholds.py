@@ -137,7 +137,7 @@ class Sweep(ShownAsTables):
         if min(sizes) < 2:
             return math.nan, math.nan
         if variance == 0:
-            suspicions.warn('DeLong\'s interval has no width here. Leave `method` out.')
+            suspicions.warn("DeLong's interval has no width here. Leave `method` out.")
         reach = intervals.Z * math.sqrt(variance)
         return max(0.0, auc - reach), min(1.0, auc + reach)
 

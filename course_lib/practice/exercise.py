@@ -43,7 +43,8 @@ class Mistake:
     answer: Any  # what a learner who makes it hands in: a value, or a function
     message: str  # {got} is the learner's value, and `backticks` mark code
     lesson: LessonName | None = None  # the lesson that cures it, if not the exercise's own
-    when: Callable[[Any], object] | None = None  # its test, if its answer can vary
+    when: Callable[[Any], object] | None = None  # its test, in an `Open` or a `Function`
+    between: tuple[float, float] | None = None  # its range, in a `Number`, in place of `tolerance`
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not isinstance(self.message, str):

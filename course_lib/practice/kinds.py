@@ -5,6 +5,7 @@ A mistake is named only when it gives the whole answer, and no other known mista
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from types import SimpleNamespace
 from typing import Any
 
@@ -68,14 +69,20 @@ class Number(Numeric):
             lambda answer: is_number(restored(plain(answer))),
             "a number, such as `3 / 4`. For a word use Choice, and for a dict use Numbers.",
         )
+        for ends in (one.between for one in self.mistakes if one.between is not None):
+            self._need(
+                is_list_of(ends, Real) and len(ends) == 2 and ends[0] <= ends[1],
+                "`between` needs to be two numbers, the lower first: `between=(0.8, 0.9)`.",
+            )
         super()._check_declaration()
 
     def _impossible(self, answer: float) -> str:
         return out_of_range(answer, self.right, f"`{self.name}`", self.tolerance)
 
     def _gives(self, mistake: Mistake, answer: float) -> bool:
-        if mistake.when:
-            return bool(mistake.when(SimpleNamespace(got=answer)))
+        if mistake.between:
+            low, high = mistake.between
+            return low <= answer <= high or agrees(answer, mistake.answer)
         return agrees(answer, mistake.answer, self.tolerance)
 
     def _compare(self, answer: float) -> Verdict:

@@ -120,6 +120,7 @@ def _with_gaps(message: str) -> str:
 
 def _edges(number: Number) -> set[float]:
     edges = edges_for(number.right, [one.answer for one in number.mistakes], number.tolerance)
+    edges |= {end for one in number.mistakes for end in one.between or ()}
     pairs = permutations(number.counts.values(), 2)
     return edges | set(edges_around({part / whole for part, whole in pairs if 0 < part < whole}))
 

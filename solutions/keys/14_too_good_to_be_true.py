@@ -4,13 +4,9 @@ The fitted figures are written out, so that marking fits no model. A test fits e
 tries other right methods against each tolerance.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from course_lib.practice import Function, Mistake, Number, Selection, quiz
-from course_lib.practice.agreement import agrees
 
 SPLITS = [
     ([1, 2], [3, 4]),
@@ -24,9 +20,9 @@ SPLITS = [
 ]
 
 
-def _near(value: float) -> Callable[[Any], bool]:
+def _near(value: float) -> tuple[float, float]:
     """A shuffled split can give almost any figure, so only a close match shows its cause."""
-    return lambda facts: agrees(facts.got, value, 0.002)
+    return round(value - 0.002, 4), round(value + 0.002, 4)
 
 
 def _needs_labels(option: str, because: str) -> Mistake:
@@ -101,25 +97,25 @@ EXERCISES = (
             Mistake("a leaked column kept", 0.9463,
                     "{got} is about the author's figure, so both faults are still there. Check "
                     "when each column is known, and which weeks are in `test`.",
-                    when=lambda facts: 0.93 <= facts.got <= 0.975),
+                    between=(0.93, 0.975)),
             Mistake("a leaked column kept", 0.8781,
                     "{got} is what the right weeks give with all three columns. One of them is "
-                    "not known until after the delivery.", when=_near(0.8781)),
+                    "not known until after the delivery.", between=_near(0.8781)),
             Mistake("a random split for the future", 0.8211,
                     "{got} is about what you get when the test rows come from all the weeks. They "
                     "do in a shuffled split, and also with `shuffle=False`, as the table is not "
                     "sorted. Choose the rows by `week`. If you did, see that you fit on the "
                     "earlier weeks, with both `distance` and `weight`.",
-                    when=lambda facts: 0.8 <= facts.got < 0.885 and not _near(0.8781)(facts)),
+                    between=(0.8, 0.876)),
             Mistake("training rows for test rows", 0.8942,
                     "{got} is the AUC on the weeks that trained the model. Measure it on weeks 40 "
-                    "to 52.", lesson=10, when=_near(0.8942)),
+                    "to 52.", lesson=10, between=_near(0.8942)),
             Mistake("the wrong column of predict_proba", 0.3443,
                     "{got} is what column 0 gives. The chance of being late is in column 1.",
                     lesson=13),
             Mistake("accuracy for AUC", 0.6932,
                     "{got} is `model.score`, which is accuracy. Keep `roc_auc_score`.", lesson=13,
-                    when=_near(0.6932)),
+                    between=_near(0.6932)),
             Mistake("fitted on the test rows", 0.725,
                     "{got} is what you get by fitting on the whole year. Fit on the earlier weeks "
                     "alone.", lesson=10),
@@ -191,13 +187,13 @@ EXERCISES = (
                     "selection in the pipeline, and give it `genes`, not `best`."),
             Mistake("the step dropped", 0.539,
                     "{got} is what all 3,000 genes give. That has no leak, but it is another "
-                    "model. Keep the selection, inside the pipeline.", when=_near(0.539)),
+                    "model. Keep the selection, inside the pipeline.", between=_near(0.539)),
             Mistake("accuracy for AUC", 0.675,
                     '{got} is the accuracy, which is the default. Keep `scoring="roc_auc"`.',
-                    lesson=13, when=_near(0.675)),
+                    lesson=13, between=_near(0.675)),
             Mistake("a default setting kept", 0.631,
                     "{got} is what 10 genes give, which is the default. Keep `k=20`.",
-                    when=_near(0.631)),
+                    between=_near(0.631)),
         ),
         otherwise="Keep `k=20` and `cv=5`, with no shuffling, and let the pipeline do all three "
         "steps.",

@@ -5,7 +5,6 @@ import re
 from collections import namedtuple
 from fractions import Fraction
 from itertools import permutations
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -73,11 +72,8 @@ def test_a_number_is_given_a_name_only_if_that_mistake_alone_gives_it(exercise):
         givers = {
             m.name
             for m in exercise.mistakes
-            if (
-                m.when(SimpleNamespace(got=answer))
-                if m.when
-                else agrees(answer, m.answer, exercise.tolerance)
-            )
+            if agrees(answer, m.answer, None if m.between else exercise.tolerance)
+            or (m.between and m.between[0] <= answer <= m.between[1])
         }
         slips = {
             "": True,

@@ -43,6 +43,7 @@ def test_a_name_and_a_right_answer_are_enough(kind, right, wrong):
         (lambda: Choice(name="x", right="a", mistakes=[Mistake("", "A", "")]), "twice"),
         (lambda: Selection(name="x", right="a"), "needs to be a list"),
         (lambda: Open(name="x", right=5, mistakes=[LOW]), "any answer would pass"),
+        (lambda: Number(name="x", right=1, mistakes=[Mistake("p", 2, "", between=3)]), "two numb"),
         (lambda: Function(name="x", right=0.5), "needs to be a function"),
         (lambda: Function(name="x", right=lambda tp, fn: 1, inputs=[3, 1]), r"\[\[tp, fn\]"),
         (lambda: quiz("x", a="Yes", b="No"), "exactly one option"),
