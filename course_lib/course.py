@@ -20,15 +20,15 @@ class Lesson:
 
     path: Path
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return self.path.stem
 
-    @property
+    @cached_property
     def number(self) -> int | None:
         return int(found[0]) if (found := re.match(r"\d+(?=_)", self.stem)) else None
 
-    @property
+    @cached_property
     def title(self) -> str:
         """Its heading, with its number if it has one there: "05 Price the mistakes"."""
         return self._opening(r"^# +(.+)") or self.stem.replace("_", " ")

@@ -75,22 +75,6 @@ def left_out(course: Course) -> list[str]:
     ]
 
 
-def key_files(course: Course, without: Iterable[str] = ()) -> dict[str, bytes]:
-    """The keys' code and the data that it names, by their paths in the keys' folder."""
-    skipped = set(without)
-    paths = {
-        path.relative_to(course.keys).as_posix(): path
-        for path in sorted(course.keys.rglob("*"))
-        if path.is_file() and Path(path.relative_to(course.keys).parts[0]).stem not in skipped
-    }
-    code = b"\n".join(path.read_bytes() for path in paths.values() if path.suffix == ".py")
-    return {
-        name: path.read_bytes()
-        for name, path in paths.items()
-        if path.suffix == ".py" or path.name.encode() in code
-    }
-
-
 def _candidates(course: Course) -> set[str]:
     """Nothing that `grade` or another command wrote is one, whatever names it."""
     found: set[Path] = set()

@@ -1,7 +1,7 @@
 """The files that make up a notebook's key."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from course_lib.course import Course
@@ -21,6 +21,13 @@ def key_files(course: Course, stems: Sequence[str]) -> list[Path]:
             needed = [*_imported(path, text), *(one for one in data if one.name in text)]
             found += [one for one in dict.fromkeys(needed) if one not in found]
     return found
+
+
+def all_keys(course: Course, without: Collection[str] = ()) -> dict[str, bytes]:
+    """Each file's content, by its path in the keys' folder."""
+    stems = sorted({path.stem for path in course.keys.iterdir()} - set(without))
+    paths = sorted(key_files(course, stems))
+    return {path.relative_to(course.keys).as_posix(): path.read_bytes() for path in paths}
 
 
 def _module(place: Path) -> list[Path]:

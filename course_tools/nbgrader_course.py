@@ -10,9 +10,10 @@ from course_lib.course import Course, installed
 from course_lib.practice.assignments.case import Written
 from course_lib.settings import CourseError
 from course_tools import published
-from course_tools.attachments import attachments, key_files, left_out
+from course_tools.attachments import attachments, left_out
 from course_tools.build import stale
 from course_tools.files import Output
+from course_tools.key_files import all_keys
 
 CONFIG = """\
 c = get_config()
@@ -70,7 +71,7 @@ def _assignment(course: Course, name: str) -> dict[str, bytes]:
     if course.root != installed().root:  # `check` uses the keys that it finds beside the notebook
         files["course.toml"] = (course.root / "course.toml").read_bytes()
         others = {*course.assignments, *(one.name for one in course.left_out)} - {name}
-        files |= {f"keys/{path}": one for path, one in key_files(course, without=others).items()}
+        files |= {f"keys/{path}": one for path, one in all_keys(course, without=others).items()}
     return files
 
 

@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -69,6 +69,14 @@ def _term_in(folder: Path) -> Term | None:
 
 def roster_of(course: Course) -> Roster | None:
     return term.roster if (term := term_of(course)) else None
+
+
+def everyone_enrolled(course: Course) -> Roster:
+    """This term's roster, and after it anyone who is only on an earlier term's."""
+    people: dict[str, Enrolled] = {}
+    for term in terms_of(course).values():
+        people |= {one.id: one for one in term.roster.people if one.id not in people}
+    return replace(roster_of(course) or Roster(), people=tuple(people.values()))
 
 
 def begun(course: Course) -> Term:

@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from course_lib.course import Course
 from course_lib.settings import CourseError
 from course_tools import private, published, releases
-from course_tools.attachments import attachments
+from course_tools.attachments import attachments, left_out
 from course_tools.build import stale
 from course_tools.case_archives import deal
 from course_tools.case_stamps import public_stamp, stamped
@@ -40,7 +40,7 @@ def release(
         )
     with one_at_a_time(course.root, "release"):
         term, news = _term(course, roster, resits)
-        news += _write(course, term, out)
+        news += _write(course, term, out) + left_out(course)
     print(f"The handout is in {out}.", *news, sep="\n")
     return 0
 

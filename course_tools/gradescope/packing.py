@@ -9,10 +9,11 @@ from pathlib import Path
 from course_lib.course import Course, installed
 from course_lib.settings import CourseError, guess
 from course_tools import environment, needs, private, published
-from course_tools.attachments import attachments, key_files
+from course_tools.attachments import attachments
 from course_tools.files import digest, replace_file
 from course_tools.grading.limits import Limits
 from course_tools.grading.marking import unmarked
+from course_tools.key_files import all_keys
 from course_tools.releases import releases_in, todays_stamp
 from course_tools.roster import Roster
 
@@ -54,7 +55,7 @@ def _course_files(course: Course, is_private: bool) -> dict[str, bytes]:
         paths += [private.folder_of(course) / name for name in ("secret.txt", "roster.json")]
         paths += filter(Path.is_file, private.folder_of(course).glob("releases/**/*"))
     files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
-    keys = {f"solutions/keys/{name}": content for name, content in key_files(course).items()}
+    keys = {f"solutions/keys/{name}": content for name, content in all_keys(course).items()}
     return files | keys | attachments(course)
 
 

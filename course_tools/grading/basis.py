@@ -11,6 +11,8 @@ from course_tools.grading.kernel import is_isolated
 from course_tools.grading.limits import Limits
 from course_tools.key_files import key_files
 
+UNRECORDED = "1.0"  # the version whose marks came with no basis
+
 
 @dataclass(frozen=True)
 class Basis:

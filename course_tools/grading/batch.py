@@ -21,7 +21,7 @@ from course_tools.grading.request import Request
 from course_tools.grading.updating import Interrupted, Update
 from course_tools.grading.uploads import Upload, uploads_in
 from course_tools.locks import one_at_a_time
-from course_tools.private import roster_of
+from course_tools.private import everyone_enrolled
 from course_tools.roster import Roster
 
 
@@ -48,7 +48,7 @@ def _run(asked: Request, uploads: list[Upload]) -> int:
     before = opened(asked, output, catalogue)
     known = Ledger(changes=before.changes) if asked.fresh else before
     books = Gradebooks(asked, known)
-    roster = (asked.for_credit and roster_of(asked.course)) or Roster()
+    roster = everyone_enrolled(asked.course) if asked.for_credit else Roster()
     known = _with_identities(known, Directory(roster, books.remembered))
     stored, directory = _by_key(known), Directory(roster, books.remembered, books.export)
     owners = Owners(asked.course.practice, directory.canvas_ids, directory.logins)
@@ -105,16 +105,14 @@ def _given(
         if asked.gradebook and not asked.assignment and len({g.notebook for g in known.grades}) > 1:
             raise ValueError("Say with --assignment which notebook the gradebook is for.")
         return Given(asked.assignment or known.latest)
-    is_own = not asked.gradebook and own_work.is_own_work(
-        asked.source, uploads, asked.course, asked.for_credit
-    )
-    if asked.isolated and not is_own:
-        own_work.refuse_without_sandbox()
+    doubt = own_work.why_not_own(asked, uploads, known.grades)
+    if asked.isolated:
+        own_work.check_the_sandbox(doubt)
     intake = Intake(
         catalogue,
         owners,
         _by_key(known),
-        is_own_work=is_own,
+        is_own_work=not doubt,
         assignment=asked.assignment,
         latest=known.latest,
         has_gradebook=asked.gradebook is not None,

@@ -6,7 +6,7 @@ from datetime import date
 
 from course_tools.grading.decisions import MARKS
 from course_tools.grading.gradebook import figure
-from course_tools.grading.grades import UNMARKED, Grade
+from course_tools.grading.grades import REFUSED, UNMARKED, Grade
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def changes_between(before: Mapping[str, Grade], after: Mapping[str, Grade]) -> 
     found = []
     for key, old in before.items():
         new = after.get(key)
-        if not old.stands or (new and _is_unchanged(old, new)):
+        if not (old.stands or old.status == REFUSED) or (new and _is_unchanged(old, new)):
             continue
         why = "; ".join(_reasons(old, new)) if new else "its row was dropped"
         now = shown(new) if new else "no grade"

@@ -103,7 +103,11 @@ def personal(name: str, notebooks: Collection[str]) -> frozenset[str]:
     """The words and numbers of a name that could tell one student from another."""
     text = name.casefold()
     for notebook in sorted(notebooks, key=len, reverse=True):
-        words = map(re.escape, notebook.casefold().split("_"))
-        text = re.sub(rf"(?<!\d){'[ _-]?'.join(words)}(?!\d)", " ", text)
+        first, *words = map(re.escape, notebook.casefold().split("_"))
+        # 03_fishing_net may be saved as fishing_net.
+        start = (
+            rf"(?:{first}[ _-]?|(?<![^\W\d_]))" if first.isdigit() and words else f"{first}[ _-]?"
+        )
+        text = re.sub(rf"(?<!\d){start}{'[ _-]?'.join(words)}(?!\d)", " ", text)
     left = re.findall(r"\d+|[^\W\d_]+", re.sub(f"{_VERSION}|{_COPY}", " ", text))
     return frozenset(word for word in left if not _ABOUT_THE_WORK.fullmatch(word))

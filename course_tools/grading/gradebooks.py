@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from course_tools.class_lists import MOODLE
 from course_tools.files import add_file, digest
 from course_tools.grading.gradebook import Gradebook, read_gradebook
 from course_tools.grading.ledger import KEPT, Ledger
@@ -30,11 +31,37 @@ class Gradebooks:
                 )
             return None
         before = self._kept[notebook].column if notebook in self._kept else ""
-        taken = [kept.column for name, kept in self._kept.items() if name != notebook]
+        others = {kept.column: name for name, kept in self._kept.items() if name != notebook}
+        column = None
         if before and not named:
             with suppress(ValueError):  # it may have been renamed
-                return book.column_for(notebook, before)
-        return book.column_for(notebook, named, taken)
+                column = book.column_for(notebook, before)
+        if column is None:
+            column = book.column_for(notebook, named, others)
+        if not self._asked.assignment:
+            self._refuse_if_anothers(notebook, book, others.get(book.header[column], ""))
+        return column
+
+    def _refuse_if_anothers(self, notebook: str, book: Gradebook, column_is_for: str) -> None:
+        """The work may be the wrong notebook, handed in where another one belongs."""
+        if book.system == MOODLE:  # which numbers its participants anew in each assignment
+            numbers = {person.number for person in book.people}
+            is_alike = {
+                name: any(person.number in numbers for person in before.people)
+                for name, before in self.remembered.items()
+                if before.system == MOODLE
+            }
+            if is_alike.get(notebook, not any(is_alike.values())):
+                return
+            cause = "the worksheet seems to be another assignment's"
+        elif column_is_for:
+            cause = f"that column has been for {column_is_for}"
+        else:
+            return
+        raise ValueError(
+            f"The work is {notebook}, but {cause}, so nothing was changed. Say with --assignment "
+            "which notebook it was handed in for."
+        )
 
     def notes_on(self, notebook: str) -> list[str]:
         if notebook in self._kept and self.of(notebook) is None:

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from course_lib.course import Assignment
 from course_lib.practice.assignments.handout import EXAMPLE_ID
@@ -79,13 +80,13 @@ class Grade:
     def written_points(self) -> float:
         return self.rules.written_points if self.rules else 0
 
-    @property
+    @cached_property
     def earned(self) -> dict[str, float]:
         """By exercise, with the instructor's marks in place of the automatic ones."""
         marks = self.decisions.marks
         return {v.exercise: marks.get(v.exercise, v.points) for v in self.result.verdicts}
 
-    @property
+    @cached_property
     def credit(self) -> dict[str, float]:
         """By exercise, the share that is right. An extra question has one, though no points."""
         earned = self.earned

@@ -45,6 +45,9 @@ class File:
     def meant_for(self) -> str:
         return self.notebook or self.expected
 
+    def is_same_work(self, other: "File") -> bool:
+        return (self.digest, self.fault) == (other.digest, other.fault)
+
 
 def first_look(upload: Upload, source: str, catalogue: Catalogue) -> File:
     file = File(source, upload.path, digest(b"%d" % upload.size))

@@ -10,7 +10,7 @@ from course_lib.practice.assignments.handout import EXAMPLE_ID, case_of, sheet_i
 from course_lib.practice.assignments.student_sheet import NotOnRoster
 from course_tools.case_stamps import PUBLIC, Claim, public_stamp
 from course_tools.cases import Dealer, case_digest, refuse_if_not_enrolled
-from course_tools.private import Term, folder_of, terms_of
+from course_tools.private import Term, folder_of, term_of, terms_of
 from course_tools.releases import Release, releases_in, todays_stamp
 
 
@@ -19,9 +19,9 @@ class UnknownCase(ValueError):
 
     def __init__(self) -> None:
         super().__init__(
-            "It seems to be from a handout that this course has no record of: one of another term, "
-            "or from before the key drew other cases. Put back the key and the folder `private` "
-            "that it was released with, and grade it again."
+            "Nothing shows that it is from a handout that this course can still draw. If its line "
+            "`# Handout` was deleted, put that back. If it is from another term, or the key has "
+            "changed, put back the folder `private` or the key. Then grade it again."
         )
 
 
@@ -84,16 +84,16 @@ def candidates(course: Course, assignment: str, claim: Claim, usual: str) -> Can
         for folder, term in terms_of(course).items()
     }
     private = [handout for handouts in terms.values() for handout in handouts]
+    this_term = terms.get(folder_of(course))
     if claim.is_private and not terms:
         return None
     if claim.stamp and claim.is_private:
-        # A student may have moved their notebook into a later handout of the same term.
+        # A student may have moved their notebook into a later handout.
         named = _named(claim.stamp, private)
-        later = [one for one in private if one.term is named.term and one is not named]
-        return Candidates(named, later, is_sure=True)
+        alike = [one for one in private if one.term is named.term or one in (this_term or ())]
+        return Candidates(named, [one for one in alike if one is not named], is_sure=True)
     if claim.stamp and claim.stamp != public_stamp(course, assignment):
         raise UnknownCase
-    this_term = terms.get(folder_of(course))
     if claim.is_private is False or (
         claim.is_private is None and (usual == PUBLIC or (this_term is None and not usual))
     ):
@@ -105,7 +105,18 @@ def candidates(course: Course, assignment: str, claim: Claim, usual: str) -> Can
         return Candidates(likeliest, [*others, public], is_sure=True)
     # Where every notebook was stamped, one with no stamp may well be from another term.
     unstamped = likeliest.term and likeliest.term.unstamped(assignment)
-    return Candidates(likeliest, others, likeliest.release is None or likeliest.stamp == unstamped)
+    is_the_only_one = likeliest.stamp == usual and not others
+    is_sure = is_the_only_one or likeliest.release is None or likeliest.stamp == unstamped
+    return Candidates(likeliest, others, is_sure)
+
+
+def stamps_of_this_term(course: Course, assignment: str) -> list[str]:
+    term = term_of(course)
+    if term is None or assignment not in course.assignments:
+        return []
+    recorded = (release.stamp for release in releases_in(folder_of(course), assignment))
+    stamps = [*recorded, term.unstamped(assignment), todays_stamp(course, term, assignment)]
+    return list(filter(None, stamps))
 
 
 def _handouts(

@@ -1,19 +1,15 @@
-"""Whether the id that a notebook was worked under belongs to whoever handed it in."""
+"""Who handed a file in, by the roster and the gradebooks."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from course_lib.practice.assignments.handout import EXAMPLE_ID, tidy_id
+from course_lib.practice.assignments.handout import tidy_id
 from course_tools.class_lists import CANVAS, MOODLE, Person
 from course_tools.grading.attempts import Submission
 from course_tools.grading.gradebook import Gradebook
 from course_tools.grouping import grouped
-from course_tools.roster import Enrolled, Roster, sitting
-
-BORROWED, SHARED = "under another student's id", "under an id that another student used too"
-EXAMPLE, STRANGER = "under the id of the published solution", "from someone not on the roster"
-PUBLIC_CASE = "on a public case, though the class has private ones"
-DOUBTS = (BORROWED, SHARED, EXAMPLE, STRANGER, PUBLIC_CASE)
+from course_tools.roster import Enrolled, Roster
 
 
 @dataclass(frozen=True)
@@ -53,7 +49,8 @@ class Directory:
         book = self._export_for(submission) or self._books.get(submission.file.meant_for)
         people = book.people_of(student) if book else []
         clues = [_clues(person, book.system) for person in people if book]
-        alone = _clues(Enrolled("", student.called, number=student.number), student.system)
+        called = re.sub(r" \(\d+\)$", "", student.called)  # the second of that name
+        alone = _clues(Enrolled("", called, number=student.number), student.system)
         return Identity(
             _each_once(map(self._find, clues or [alone])),
             _each_once(text for person in people for text in person.ids),
@@ -99,47 +96,3 @@ def _clues(person: Person | Enrolled, system: str) -> list[str]:
     numbered = f"{system} {person.number} {person.name * (system != CANVAS)}" * bool(person.number)
     lasting = [person.login, person.email, person.school_id, person.email.split("@")[0]]
     return [*lasting, numbered, person.name]
-
-
-def doubts(
-    directory: Directory, work: Sequence[tuple[Submission, Identity, str]]
-) -> tuple[dict[str, str], list[str]]:
-    """Why work is not to be trusted, by its key, and notes. Each comes with the id that it used."""
-    found, notes, has_roster = {}, [], bool(directory.roster.people)
-    named = [(submission, identity, used) for submission, identity, used in work if used]
-    for notebook, handed in grouped(named, lambda one: one[0].file.notebook).items():
-        users = grouped(handed, lambda one: sitting(one[2])[0])
-        unknown = sum(not identity.own_ids for _, identity, _ in handed)
-        # A roster of bare ids may say nothing about files that are named in another way.
-        roster_helps = has_roster and unknown * 2 <= len(handed)
-        if has_roster and not roster_helps:
-            notes.append(
-                f"{unknown} of {len(handed)} files of {notebook} could not be matched to the "
-                "roster, so nobody checked whose id they use. Give --gradebook, or name each file "
-                "by its student's id"
-            )
-        for submission, identity, typed in handed:
-            used, number = sitting(typed)
-            listed = not has_roster and identity.known_as and used in directory.logins
-            if used == EXAMPLE_ID:
-                found[submission.key] = EXAMPLE
-            elif _owns(submission, identity, used):
-                if number < directory.roster.sittings(notebook, used):
-                    name = submission.student.name
-                    notes.append(
-                        f"{name}: has a resit of {notebook}, but this is an earlier sitting"
-                    )
-            elif identity.own_ids or listed or any(_owns(s, i, used) for s, i, _ in users[used]):
-                found[submission.key] = BORROWED
-            elif len(users[used]) > 1:
-                found[submission.key] = SHARED
-            elif roster_helps:
-                found[submission.key] = STRANGER
-    return found, notes
-
-
-def _owns(submission: Submission, identity: Identity, used: str) -> bool:
-    if identity.own_ids:
-        return used in identity.own_ids
-    names = [submission.student.called, *identity.known_as]
-    return used in map(tidy_id, names)

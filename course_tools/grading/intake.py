@@ -1,19 +1,19 @@
 """The work that one run is given: which notebook it is for, and each student's copy."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from course_tools.grading.attempts import Submission, one_each
+from course_tools.grading.doubts import STRANGER
 from course_tools.grading.grades import Grade
 from course_tools.grading.handed_in import File, cells_again, first_look
-from course_tools.grading.identity import STRANGER
 from course_tools.grading.known_students import KnownStudents
 from course_tools.grading.notebooks import Catalogue, Cell
 from course_tools.grading.owners import Owners, unwrapped
 from course_tools.grading.uploads import Upload
-from course_tools.grouping import grouped
+from course_tools.grading.which_notebook import graded_before_as, likely_notebooks
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Given:
     renamed: frozenset[str] = frozenset()  # keys of stored grades whose file now has an owner
     uploads: Mapping[tuple[tuple[str, ...], str], Upload] = field(default_factory=dict)
     is_own_work: bool = False
+    is_guessed: bool = False  # only the files' contents say which notebook it is for
 
     def cells(self, file: File) -> list[Cell]:
         return cells_again(self.uploads[file.path, file.digest], file)
@@ -47,7 +48,8 @@ class Intake:
         stored = list(self.stored.values())
         owned = self.owners.of(files, [grade.submission.file for grade in stored if grade.stands])
         owned = KnownStudents(stored, self.owners, self.is_own_work).matched(owned)
-        notebook = self.assignment or self._notebook_of(owned)
+        known_to_be = self.assignment or graded_before_as(owned, self.stored)
+        notebook = known_to_be or self._likeliest(owned)
         owned = [replace(one, file=self._as_meant_for(notebook, one)) for one in owned]
         submissions = one_each(owned, {key: g.submission for key, g in self.stored.items()})
         return Given(
@@ -57,42 +59,22 @@ class Intake:
             self._renamed(files, submissions),
             {(f.path, f.digest): upload for f, upload in zip(files, uploads, strict=True)},
             self.is_own_work,
+            is_guessed=not known_to_be,
         )
 
-    def _notebook_of(self, owned: Sequence[Submission]) -> str:
-        """The notebook that the class was set, going by what most of it handed in."""
-        notebooks = [one for one in owned if one.file.notebook]
-        answered = [one for one in notebooks if one.file.answers] or notebooks
-        work = grouped(answered, lambda one: one.file.notebook)
-        if not work:  # a late PDF, say
-            rivals = [self.latest] if self.latest else []
-        else:
-            students = {name: len({one.student for one in work[name]}) for name in work}
-            rivals = [name for name in work if students[name] * 2 >= max(students.values())]
-            signs: Sequence[Callable[[str], float]] = (
-                lambda name: not any(map(self._would_replace, work[name])),
-                lambda name: any(one.key not in self.stored for one in work[name]),
-                lambda name: any(map(self._was_graded_from, work[name])),
-                students.__getitem__,
-            )
-            for sign in signs:
-                best = max(map(sign, rivals))
-                rivals = [name for name in rivals if sign(name) == best]
-        is_download = any(one.student.system for one in answered)
-        if len(rivals) != 1 and (self.has_gradebook or is_download):
+    def _likeliest(self, owned: Sequence[Submission]) -> str:
+        """A plain folder may hold several notebooks, and need not be for any one of them."""
+        likely = likely_notebooks(owned, self.stored, self.latest)
+        if len(likely) == 1:
+            return likely[0]
+        is_download = any(one.student.system for one in owned)
+        is_unreadable = not any(one.file.notebook for one in owned)
+        if self.has_gradebook or (likely and (is_download or is_unreadable)):
             raise ValueError(
-                "Cannot tell which notebook this work was handed in for. Name it with "
-                f"--assignment. Found: {', '.join(sorted(work)) or 'none of the course notebooks'}."
+                "Cannot tell which notebook this work was handed in for. Name it with --assignment"
+                + (f": {' or '.join(likely)}." if likely else ".")
             )
-        return rivals[0] if len(rivals) == 1 else ""
-
-    def _would_replace(self, one: Submission) -> bool:
-        if (grade := self.stored.get(one.key)) is None:
-            return False
-        return one.file.digest not in (grade.submission.file.digest, *grade.submission.set_aside)
-
-    def _was_graded_from(self, one: Submission) -> bool:
-        return one.key in self.stored and self.stored[one.key].submission.file.path == one.file.path
+        return ""
 
     def _as_meant_for(self, notebook: str, one: Submission) -> File:
         """A download from Canvas or Moodle is for one assignment, whatever else is in it."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from course_lib.practice.assignments.handout import tidy_id
 from course_tools.class_lists import CANVAS
 from course_tools.grading.attempts import Submission
 from course_tools.grading.file_names import Student, stem
@@ -20,13 +21,14 @@ class KnownStudents:
         self._at_path = grouped(stored, lambda grade: grade.submission.file.path)
         self._numbered = grouped(stored, lambda grade: (grade.student.system, grade.student.number))
         self._called = grouped(self._grades, lambda one: re.sub(r" \(\d+\)$", "", one.name))
+        self._enrolled = grouped(stored, lambda grade: (grade.identity.own_ids, grade.notebook))
         self._taken: set[Student] = set()
 
     def matched(self, files: Sequence[Submission]) -> list[Submission]:
         """Each file under the name that its owner has in the stored grades, or under a new one."""
         matched, new = [], []
         for one in files:
-            if student := self._by_system(one) or self._by_file(one):
+            if student := self._by_system(one) or self._by_file(one) or self._by_own_id(one):
                 matched.append(replace(one, student=student))
             else:
                 new.append(one)
@@ -57,6 +59,11 @@ class KnownStudents:
             (g.student for g in earlier if g.submission.file.digest == one.file.digest), None
         )
 
+    def _by_own_id(self, one: Submission) -> Student | None:
+        """An emailed file that bears a student's id joins what they uploaded."""
+        graded = self._enrolled.get(((tidy_id(one.student.name),), one.file.notebook), [])
+        return graded[0].student if len(graded) == 1 else None
+
     def _sender(self, one: Submission) -> tuple[Student, str]:
         return one.student, "" if self._is_named(one) else one.file.own_id
 
@@ -86,7 +93,12 @@ class KnownStudents:
             return False
         graded = {g.notebook: g.submission.file.own_id for g in self._grades[student] if g.stands}
         pairs = [(one.file.own_id, graded.get(one.file.notebook)) for one in files]
-        return any(new and old and new != old for new, old in pairs)
+        listed = {old for old in graded.values() if old in self._owners.logins}
+        is_listed_apart = any(
+            listed and one.file.own_id in self._owners.logins and one.file.own_id not in listed
+            for one in files
+        )
+        return is_listed_apart or any(new and old and new != old for new, old in pairs)
 
 
 def _numbered(student: Student) -> Iterator[Student]:

@@ -30,10 +30,10 @@ from course_tools.grading.decisions import (
     Decisions,
     written_part,
 )
+from course_tools.grading.doubts import BORROWED, DOUBTS
 from course_tools.grading.file_names import Student, from_canvas, from_moodle
 from course_tools.grading.grades import REFUSED, UNMARKED, Grade
 from course_tools.grading.handed_in import File
-from course_tools.grading.identity import BORROWED, DOUBTS
 from course_tools.grading.ledger import KeptGradebook, Ledger
 from course_tools.grading.notebooks import Catalogue
 from course_tools.grading.report_pages import file_names

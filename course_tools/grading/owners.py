@@ -93,7 +93,9 @@ class Owners:
 
         def name_of(file: File) -> str:
             name = "/".join(file.path[: depth + 1])
-            return name if len(file.path) > depth + 1 else stem(name)
+            return (
+                name if len(file.path) > depth + 1 else re.sub(r"(?i)\+resit\d*$", "", stem(name))
+            )
 
         owned = []
         for name, theirs in grouped(files, name_of).items():

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from statistics import median
@@ -52,7 +52,7 @@ class Pages:
             "decisions": decisions,
             "UNMARKED": UNMARKED,
             "figure": figure,
-            "prose": lambda text: Markup(as_html(text)),
+            "prose": cache(lambda text: Markup(as_html(text))),
             "needs": partial(summary.lessons_needed, self._course),
             "file_of": self.file_of,
         }

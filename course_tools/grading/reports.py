@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from course_tools.class_lists import MOODLE
 from course_tools.grading import earlier, summary
+from course_tools.grading.basis import key_digest
 from course_tools.grading.changes import Change
 from course_tools.grading.decisions import MARKS
 from course_tools.grading.feedback_zip import ZIP, feedback_zip
 from course_tools.grading.gradebook import Gradebook
 from course_tools.grading.gradebooks import Gradebooks
-from course_tools.grading.grades import Grade, grades_csv
+from course_tools.grading.grades import UNMARKED, Grade, grades_csv
 from course_tools.grading.intake import Given
 from course_tools.grading.ledger import KeptGradebook, Ledger
 from course_tools.grading.notebooks import Catalogue
@@ -50,7 +51,8 @@ class Reports:
         if book and column is not None:
             self._add_grades_to_upload(book, column, theirs)
         self._add_feedback_to_upload(book, theirs, before)
-        self._notes += self._about_other_notebooks() + earlier.notes_on(asked.out, known)
+        self._notes += self._about_old_keys() + self._about_other_notebooks()
+        self._notes += earlier.notes_on(asked.out, known)
         self._notes = list(dict.fromkeys(self._notes))
 
         older = summary.to_look_at([g for g in known.grades if g.notebook not in notebooks])
@@ -63,8 +65,10 @@ class Reports:
         out, keys = self._asked.out, {one.key for one in self._given.submissions}
         grades = [one for one in self.ledger.grades if one.key in keys or not keys]
         lines = [f"Graded {sum(one.status == 'ok' for one in grades)} of {len(grades)}."]
+        if waiting := sum(one.status == UNMARKED for one in grades):
+            lines[0] += f" Waiting for your mark of the written answer: {waiting}."
         if others := len(self.ledger.grades) - len(grades):
-            lines[0] += f" {others} more came in earlier runs."
+            lines[0] += f" From earlier runs: {others} more."
         if self._warning and not self._asked.isolated:
             lines.append(self._warning)
         if changes:
@@ -119,11 +123,16 @@ class Reports:
                 f"Upload {path} to {book.system}. It changes only {title!r}, for "
                 f"{len(offer.sent)} of {len(book.people)} students."
             )
-        if offer.not_arrived:
+        if offer.repeated:
             self._steps.append(
-                f"Grades that only an earlier gradebook.csv had: {offer.not_arrived}. If you did "
-                f"not upload that, run this with no submissions, --assignment {notebook} and a "
-                "new --gradebook."
+                f"An earlier one had {offer.repeated} of these grades too. If you uploaded that, "
+                f"and have edited them in {book.system} since, run this again with a new export."
+            )
+        if offer.not_arrived:
+            self._notes.append(
+                f"Gradebook: the grades of {_a_few(offer.not_arrived)} were only in an earlier "
+                "gradebook.csv. If you did not upload it, run this with no submissions, "
+                f"--assignment {notebook} and a new --gradebook"
             )
 
     def _add_feedback_to_upload(
@@ -151,6 +160,19 @@ class Reports:
             one.student.name for one in given.submissions if one.file.meant_for == given.notebook
         ]
 
+    def _about_old_keys(self) -> list[str]:
+        notes, given = [], {one.key for one in self._given.submissions}
+        for notebook, grades in self._grades.items():
+            if notebook in self._asked.course.practice and any(g.key in given for g in grades):
+                today = key_digest(self._asked.course, notebook)
+                marked = (g for g in grades if g.key not in given and g.result.status == "ok")
+                if old := [g.student.name for g in marked if g.basis and g.basis.key != today]:
+                    notes.append(
+                        f"{notebook}: the key has changed since {_a_few(old)} had their marks. To "
+                        "apply it to them too, give their work again"
+                    )
+        return notes
+
     def _about_other_notebooks(self) -> list[str]:
         notes = []
         for notebook, grades in self._grades.items():
@@ -169,3 +191,8 @@ class Reports:
                         f"a new one, run this with no submissions and --assignment {notebook}"
                     )
         return notes
+
+
+def _a_few(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+    return ", ".join(names[:3]) + more

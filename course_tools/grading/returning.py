@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from course_tools.class_lists import MOODLE, Person
 from course_tools.files import digest
+from course_tools.grading.decisions import ACCEPT, MARKS
 from course_tools.grading.gradebook import LEFT_ALONE, Gradebook, figure
 from course_tools.grading.grades import Grade
 from course_tools.grading.ledger import KeptGradebook
@@ -55,9 +56,15 @@ class Return:
         if work == kept.given and (given or not changed):  # the same command again
             wanted |= set(kept.students)
         self.sent = [one for one in entries if one.grade.student.name in wanted and self._goes(one)]
-        self.not_arrived = sum(
-            not self._live(one) and one.grade.student.name not in wanted for one in entries
-        )
+        sent = {one.grade.student.name for one in self.sent}
+        self.repeated = 0 if self._is_new_export else len(sent - changed)
+        # An old export says nothing of what has arrived, so only the last upload is asked about.
+        in_doubt = set(kept.offered if self._is_new_export else kept.students) - wanted
+        self.not_arrived = [
+            one.grade.student.name
+            for one in entries
+            if one.grade.student.name in in_doubt and self._has_not_arrived(one)
+        ]
         self.kept = self._kept_after(work)
 
     @property
@@ -91,7 +98,10 @@ class Return:
                 self.notes.append(f"{name}: {remark}")
             for person in people:
                 if claims[person.row.number] > 1:
-                    self.notes.append(f"{name}: not filled in, as another submission has its row")
+                    self.notes.append(
+                        f"{name}: not filled in, as another submission has its row. To drop one, "
+                        f"give it a row `{ACCEPT}` with `no` in {MARKS}"
+                    )
                 elif why := LEFT_ALONE.get(person.row[self._column].upper()):
                     self.notes.append(f"{name}: {why}")
                 else:
@@ -132,6 +142,12 @@ class Return:
         if live and not is_there:
             self.notes.append(f"{name}: {entry.cell} replaces {live}")
         return True
+
+    def _has_not_arrived(self, entry: Entry) -> bool:
+        live = self._live(entry)
+        return not self._is_among(live, [entry.cell]) and self._is_among(
+            live, self._known(entry) or [""]
+        )
 
     def _kept_after(self, work: str) -> KeptGradebook:
         before = self._before

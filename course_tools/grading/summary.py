@@ -9,8 +9,8 @@ from course_lib.course import Course, Lesson, LessonName
 from course_lib.practice.assignments.handout import EXAMPLE_ID
 from course_tools.class_lists import MOODLE
 from course_tools.grading.decisions import ACCEPT, LATE, MARKS
+from course_tools.grading.doubts import SHARED
 from course_tools.grading.grades import REFUSED, UNMARKED, Grade
-from course_tools.grading.identity import SHARED
 from course_tools.grading.notebooks import Catalogue
 from course_tools.grading.results import MACHINE_FAULT, NEEDS_ITS_COURSE, UNKNOWN_CASE
 from course_tools.grouping import grouped
@@ -64,9 +64,9 @@ def to_look_at(grades: Sequence[Grade]) -> list[str]:
         timed = [g for g in theirs if g.rules and (g.rules.due or g.rules.late_penalty)]
         if n := sum(grade.late is None for grade in timed):
             notes.append(
-                f"{notebook}: for {n} of {len(theirs)}, neither Canvas nor Moodle's worksheet says "
-                f"whether it was late, so it counts as on time. To change that, add a row `{LATE}` "
-                f"to {MARKS}"
+                f"{notebook}: for {n} of {len(theirs)}, neither Canvas nor Moodle has said whether "
+                "it was late, so it counts as on time. To change that, give Moodle's latest "
+                f"worksheet with --gradebook, or add a row `{LATE}` to {MARKS}"
             )
     return list(dict.fromkeys(notes))
 
@@ -112,8 +112,8 @@ def one_slip(grade: Grade) -> str:
 
 
 def in_order(course: Course, names: Iterable[LessonName]) -> list[Lesson]:
-    named = [course.lesson(name) for name in names]
-    return [lesson for lesson in course.lessons if lesson in named]
+    named = set(names)
+    return [lesson for lesson in course.lessons if lesson.stem in named or lesson.number in named]
 
 
 def lessons_needed(course: Course, grade: Grade) -> list[Lesson]:

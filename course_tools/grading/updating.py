@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from course_tools.case_stamps import PUBLIC
 from course_tools.grading import unfinished
 from course_tools.grading.attempts import Submission
-from course_tools.grading.basis import Basis, basis_of, key_digest
+from course_tools.grading.basis import UNRECORDED, Basis, basis_of, key_digest
 from course_tools.grading.changes import shown
 from course_tools.grading.decisions import version_of
+from course_tools.grading.doubts import doubted
 from course_tools.grading.grades import Grade
-from course_tools.grading.identity import BORROWED, PUBLIC_CASE, Directory, doubts
+from course_tools.grading.identity import Directory
 from course_tools.grading.intake import Given
 from course_tools.grading.limits import Limits
 from course_tools.grading.marking import mark, unmarked
@@ -55,36 +55,62 @@ class Update:
         jobs = [job for one in offered if (job := self._job(one))]
         marked = dict(zip([job.submission.key for job in jobs], self._marked(jobs), strict=True))
         graded = [self._graded(one, marked.get(one.key)) for one in offered]
-        new = [grade for grade in self._doubted(graded) if self._may_replace(grade)]
+        if self._asked.for_credit:
+            graded, notes = doubted(self._asked.course, self._directory, self._stored, graded)
+            self.notes += notes
+        new = [grade for grade in graded if self._may_replace(grade)]
+        if self._asked.source is None:
+            new = self._with_lateness_from_the_worksheet()
         return self._stored | {grade.key: grade for grade in new}
+
+    def _with_lateness_from_the_worksheet(self) -> list[Grade]:
+        """A worksheet that is given by itself settles only what was not known."""
+        grades = self._of_notebook.get(self._given.notebook, [])
+        return [
+            replace(grade, system_says_late=self._directory.lateness(grade.submission))
+            for grade in grades
+            if grade.system_says_late is None
+        ]
 
     # Before anything is run
 
     def _is_in_turn(self, new: Submission) -> bool:
         old = self._stored.get(new.key)
-        if old is None or not old.stands or self._asked.replace or _is_same(old, new):
+        if old is None or self._asked.replace or _is_same(old, new):
             return True
-        if cause := self._why_out_of_turn(old, new):
+        cause = self._why_it_cannot_replace(old, new) if old.stands else ""
+        if old.stands or old.result.status == "ok":  # work that is held or refused has its turn too
+            cause = cause or self._why_older(old, new)
+        if cause:
             self._keep(old, new, cause)
         return not cause
 
-    def _why_out_of_turn(self, old: Grade, new: Submission) -> str:
-        file, graded = new.file, old.submission
+    def _why_it_cannot_replace(self, old: Grade, new: Submission) -> str:
+        file = new.file
         if new.fault:
             return new.fault[0]
-        if file.digest in graded.set_aside:
-            return "an attempt that has been set aside before"
-        if graded.file.answers and not file.answers:
+        if old.file.answers and not file.answers:
             return "it has no answers"
-        if file.sitting > graded.file.sitting:
+        if file.sitting > old.file.sitting:
             return ""
-        if file.sitting < self._sittings(new) or file.sitting < graded.file.sitting:
+        if file.sitting < self._sittings(new):
             return "it is from a sitting before their resit"
-        if 0 < new.attachment < graded.attachment:
-            return "an earlier upload than the one that was graded"
         counts = self._asked.for_credit or file.notebook in self._asked.course.assignments
         if counts and new.key in self._given.incidental:
             return f"it came with other notebooks, and --assignment {file.notebook} was not given"
+        is_on_time = new.canvas is not None and new.canvas.late is False
+        is_later = new.attachment > old.submission.attachment
+        if is_on_time and is_later and old.system_says_late and self._given.is_guessed:
+            return "it is on time after late work, so it may be from another assignment's download"
+        return ""
+
+    def _why_older(self, old: Grade, new: Submission) -> str:
+        if new.file.digest in old.submission.set_aside:
+            return "an attempt that has been set aside before"
+        if new.file.sitting < old.file.sitting:
+            return "it is from a sitting before their resit"
+        if new.file.sitting == old.file.sitting and 0 < new.attachment < old.submission.attachment:
+            return "an earlier upload than the one that was graded"
         return ""
 
     def _sittings(self, new: Submission) -> int:
@@ -155,7 +181,9 @@ class Update:
             return replace(
                 grade,
                 submission=_with_seen(old.submission, new),
-                identity=identity if identity.is_known else old.identity,
+                identity=identity
+                if identity.own_ids or not old.identity.is_known
+                else old.identity,
                 system_says_late=_lateness_of_same_work(old, new, late),
                 rules=rules,
             )
@@ -191,50 +219,15 @@ class Update:
         elif result.by_released_key and not self._asked.regrade:  # and so without corrections
             self.notes.append(f"{stays}, as the key no longer draws the case that it answers")
             return replace(old, basis=basis)
-        elif old.basis is None and not self._asked.regrade and _is_lower(result, old.result):
+        elif _is_from_1_0(old) and not self._asked.regrade and _is_lower(result, old.result):
             self.notes.append(
                 f"{stays} from an earlier version. Today it would earn {result.points} in place "
                 f"of {old.result.points}: for that, give it again with --regrade"
             )
-            return replace(old, basis=basis)
+            return replace(old, basis=replace(basis, software=UNRECORDED))
         else:
             return replace(old, result=result, basis=basis)
         return old
-
-    def _doubted(self, graded: Sequence[Grade]) -> list[Grade]:
-        """Classmates' stored work is evidence about an id, and is not judged again itself."""
-        if not self._asked.for_credit:
-            return list(graded)
-        notebooks = {grade.notebook for grade in graded}
-        everyone = {g.key: g for name in notebooks for g in self._of_notebook.get(name, [])}
-        everyone |= {grade.key: grade for grade in graded}
-        marked = [grade for grade in everyone.values() if grade.result.verdicts]
-        found, notes = doubts(
-            self._directory, [(g.submission, g.identity, g.result.student_id) for g in marked]
-        )
-        self.notes += notes
-        found = dict.fromkeys(self._public_among_private(marked), PUBLIC_CASE) | found
-        return [replace(g, doubt=self._doubt(g, found.get(g.key, ""))) for g in graded]
-
-    def _public_among_private(self, marked: Sequence[Grade]) -> list[str]:
-        """Anyone can look up a public case's answers, so it counts only if the class was set it."""
-        if not self._directory.roster.people:
-            return []
-        keys = []
-        with_case = [grade for grade in marked if grade.result.handout]
-        for grades in grouped(with_case, lambda grade: grade.notebook).values():
-            public = [grade.key for grade in grades if grade.result.handout == PUBLIC]
-            if len(public) < 2 or len(public) * 2 <= len(grades):
-                keys += public
-        return keys
-
-    def _doubt(self, grade: Grade, found: str) -> str:
-        """Work that was trusted stays so, unless it turns out to be somebody else's."""
-        old = self._same_work(grade.submission)
-        if old and old.rules and old.result.status == "ok" and not old.doubt:
-            learnt_who = grade.identity.own_ids != old.identity.own_ids
-            return found if found == BORROWED and learnt_who else ""
-        return found
 
     def _may_replace(self, new: Grade) -> bool:
         old = self._stored.get(new.key)
@@ -256,7 +249,11 @@ class Update:
 
 
 def _is_same(old: Grade, new: Submission) -> bool:
-    return (old.file.digest, old.file.fault) == (new.file.digest, new.file.fault)
+    return old.file.is_same_work(new.file)
+
+
+def _is_from_1_0(grade: Grade) -> bool:
+    return grade.basis is None or grade.basis.software == UNRECORDED
 
 
 def _is_lower(new: Result, old: Result) -> bool:

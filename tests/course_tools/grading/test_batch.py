@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import sys
 import zipfile
@@ -199,4 +200,6 @@ def test_your_own_work_needs_no_flag_and_each_try_takes_the_last_ones_place(no_s
         write(Path("my-course/exercises/assignment_1.ipynb"), work)
         assert grade(given, "out") == 0 and points(Path("out"))["assignment_1"] == earned
     assert "without isolation" not in text_of(Path("out/class.html"))
+    shutil.copytree("my-course", "theirs")
+    assert grade(given.replace("my-course", "theirs"), "out") == 1
     assert grade(given, "other", "--require-isolation") == 1 and not Path("other").exists()

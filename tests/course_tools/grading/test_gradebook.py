@@ -106,7 +106,7 @@ def test_files_named_by_login_match_and_two_for_one_row_do_not(tmp_path):
     points = {Student("Student-017"): 11, Student("00019"): 12, canvas(414): 13}
     cells, notes, _ = fill(tmp_path, CANVAS.format("", ""), points)
     assert cells == {"412": "11"}
-    assert "00019: not filled in, as another submission has its row" in notes
+    assert "00019: not filled in, as another submission has its row" in " ".join(notes)
 
 
 @pytest.mark.parametrize(

@@ -91,8 +91,10 @@ def test_it_is_marked_against_its_own_term_after_a_new_secret(course, monkeypatc
 def test_a_stricter_key_lowers_an_old_grade_only_on_request(course, capsys):
     key = "from course_lib.practice import Number\nEXERCISES = [Number(name='axle_fpr', right=7)]"
     write(course / "solutions/keys/01_ten_scores.py", key.encode())
-    assert grade("practice.zip", OUT, "--course", course) == 0
-    assert rows()["a"]["points"] == "2" and "with --regrade" in capsys.readouterr().out
+    for _ in range(2):
+        assert grade("practice.zip", OUT, "--course", course) == 0
+        assert rows()["a"]["points"] == "2" and "with --regrade" in capsys.readouterr().out
+        edit(course / "solutions/keys/01_ten_scores.py", "right=7", "right=7 ")
     assert grade("practice.zip", OUT, "--course", course, "--regrade") == 0
     assert "a, 01_ten_scores: from 2 of 9 to 0 of 1" in capsys.readouterr().out
 

@@ -73,6 +73,13 @@ def test_files_of_one_name_from_two_students_stay_two(out, places):
     assert {"assignment_1", "assignment_1 (2)"} < set(points(out))
 
 
+def test_a_notebooks_name_without_its_number_is_nobodys_name(out):
+    for right in (1, 2):
+        write(Path("ten_scores.ipynb"), answers(right=right))
+        assert grade("ten_scores.ipynb", out) == 0
+    assert (points(out)["ten_scores"], points(out)["ten_scores (2)"]) == ("1", "2")
+
+
 @pytest.mark.parametrize(
     "name", ["grades.csv", "gradebook.csv", "class.html", "feedback/a_411.html"]
 )

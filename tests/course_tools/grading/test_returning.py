@@ -58,7 +58,7 @@ def test_a_cell_that_was_changed_in_canvas_is_left_until_the_grade_changes(canva
 def test_grades_that_were_never_uploaded_can_be_had_again(canvas, capsys):
     run(CLASS, "--gradebook", canvas.export(BOOK))
     run({"c_413_903_hw.ipynb": answers(right=3)})
-    assert "only an earlier gradebook.csv had: 2" in capsys.readouterr().out
+    assert "grades of a_411, b_412 were only in an earlier" in capsys.readouterr().out
     canvas.upload(OUT / "gradebook.csv")
     assert main(["grade", "--out", str(OUT), "--gradebook", str(canvas.export(BOOK))]) == 0
     assert uploaded(OUT) == {"411": "1", "412": "2"}

@@ -139,7 +139,11 @@ class Term(RuleBasedStateMachine):
         files = {file: work for attempt in given.values() for file, work in attempt.files.items()}
         words = ["grade", zipped(self.folder / "in.zip", files), "--out", self.out]
         words += ["--course", self.root, "--jobs", 1]
-        if len(files) >= 1.5 * len(given):  # half of them sent both notebooks
+        on_time_after_late = any(
+            (s, name) in self.marks and self.marks[s, name].attempt.late and not attempt.late
+            for s, attempt in given.items()
+        )
+        if on_time_after_late or len(files) >= 1.5 * len(given):  # or half sent both notebooks
             words += ["--assignment", name]
         if has_export:
             words += ["--gradebook", self.canvas.export(self.folder / "export.csv")]

@@ -10,7 +10,8 @@ import pytest
 from course_tools import release
 from course_tools.cli import main
 from course_tools.grading import marking
-from course_tools.grading.identity import PUBLIC_CASE
+from course_tools.grading.doubts import PAST_CASE, PUBLIC_CASE
+from course_tools.grading.grades import REFUSED
 from course_tools.grading.results import UNKNOWN_CASE
 from tests.course_tools.grading.handing_in import (
     answers,
@@ -95,6 +96,95 @@ def test_a_correction_is_not_undone_when_only_the_released_key_draws_the_case():
     assert run(files) == {"a first": "6"}
 
 
+def refused(files, *flags):
+    before = contents(OUT)
+    status = grade(zipped(Path("in.zip"), files), OUT, "--course", COURSE, *flags)
+    return status == 1 and contents(OUT) == before
+
+
+def test_a_download_stays_for_the_notebook_that_it_was_graded_as():
+    hand_out("a", "b")
+    first = {"a_411_901_hw.ipynb": work("a"), "b_412_902_hw.ipynb": work("b")}
+    run(first)
+    second = {f"{x}_41{n}_91{n}_hw.ipynb": work(x, 1, "second") for n, x in enumerate("ab", 1)}
+    second |= {name.replace("_90", "_92"): notebook for name, notebook in first.items()}
+    run(second)
+    got = run(second | {"b_412_950_hw-1.ipynb": work("b", 3, "second")})
+    assert list(got.values()) == ["4", "1", "4", "3"]
+    assert refused(
+        {"a_411_960_hw.ipynb": work("a", 2), "a_411_961_x.ipynb": work("a", 2, "second")}
+    )
+    assert refused({"a_411_970_hw.pdf": b"%PDF"})
+
+
+def test_the_wrong_notebook_alone_takes_no_other_column_and_lifts_no_penalty():
+    hand_out("a")
+    write(Path("book.csv"), b"Student,ID,SIS Login ID,First (7),Second (8)\nA,411,a,,\n")
+    run({"a_LATE_411_901_hw.ipynb": work("a", 2)}, "--gradebook", "book.csv")
+    before = run({"a_411_902_hw.ipynb": work("a", 1, "second")}, "--gradebook", "book.csv")
+    wrong = {"a_411_903_hw.ipynb": work("a")}
+    assert refused(wrong, "--column", "Second") and run(wrong) == before
+
+
+def test_the_wrong_notebook_alone_takes_no_other_worksheet():
+    hand_out("a")
+    sheet = "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant {},A,Submitted,,4\n"
+    for number, check in [(71, run), (85, refused)]:
+        write(Path("book.csv"), sheet.format(number).encode())
+        files = {f"A_{number}_assignsubmission_file/hw.ipynb": work("a")}
+        assert check(files, "--gradebook", "book.csv")
+
+
+def test_a_worksheet_that_comes_later_settles_who_was_late(capsys):
+    hand_out("a")
+    run({"A_71_assignsubmission_file/hw.ipynb": work("a")})
+    sheet = (
+        "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 71,A,Sent - 2 days late,,4"
+    )
+    write(Path("book.csv"), sheet.encode())
+    assert main(["grade", "--out", "out", "--course", "course", "--gradebook", "book.csv"]) == 0
+    assert "from 4 of 4 to 2 of 4 (it is late)" in capsys.readouterr().out
+
+
+def test_someone_who_takes_the_course_again_has_only_the_new_case():
+    hand_out("a", "b")
+    old, moved = work("a"), work("b")
+    shutil.move(COURSE / "private", COURSE / "private-2030")
+    hand_out("a", "b", "c")
+    moved["cells"][2:] = work("b")["cells"][2:]
+    got = run({"a.ipynb": old, "b.ipynb": moved, "c.ipynb": work("c")})
+    assert list(got.values()) == [PAST_CASE, "4", "4"]
+
+
+def test_a_refusal_is_not_undone_by_an_older_download():
+    hand_out("a")
+    older = {"a_411_901_hw.ipynb": work("a", 1)}
+    run(older)
+    run({"a_411_950_hw.ipynb": work("a")})
+    with (OUT / "marks.csv").open("a") as marks:
+        marks.write("a,first,accept work,,,no,\n")
+    assert run(older) == run(older) == {"a_411 first": REFUSED}
+
+
+def test_an_emailed_resit_replaces_an_upload():
+    hand_out("a")
+    run({"a_411_901_hw.ipynb": work("a", 1)})
+    hand_out(flags=["--resit", "first", "a"])
+    assert run({"a+resit.ipynb": work("a+resit", 3)}) == {"a_411 first": "3"}
+
+
+def test_a_weak_answer_with_no_stamp_is_marked_where_there_is_one_handout():
+    hand_out("a", "b")
+    got = run({"a.ipynb": work("a"), "b.ipynb": without_stamp(work("b", 1))})
+    assert list(got.values()) == ["4", "1"]
+
+
+def test_two_people_of_one_name_stay_two_across_notebooks():
+    hand_out("kim-1", "kim-2")
+    run({"Kim.ipynb": work("kim-1")})
+    assert list(run({"Kim.ipynb": work("kim-2", name="second")})) == ["Kim first", "Kim (2) second"]
+
+
 def test_public_homework_survives_a_roster_and_so_does_its_straggler():
     hand_out()
     homework, straggler = {f"{x}.ipynb": work(x) for x in "ab"}, work("c")
@@ -151,7 +241,9 @@ def test_a_corrected_key_reaches_only_the_work_that_is_given_and_is_listed(capsy
     run({"a.ipynb": work("a"), "b.ipynb": work("b")})
     write_key(COURSE, "first", weight=3)
     assert run({"a.ipynb": work("a")}) == {"a first": "6", "b first": "4"}
-    assert "a, first: from 4 of 4 to 6 of 6 (the key has changed)" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "a, first: from 4 of 4 to 6 of 6 (the key has changed)" in said
+    assert "the key has changed since b had their marks" in said
     run({"a.ipynb": work("a", name="second")})
     assert "a First 4 of 4 6 of 6 the key has changed" in text_of(OUT / "class.html")
 
