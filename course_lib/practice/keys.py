@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
-from importlib import import_module, invalidate_caches
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
@@ -35,8 +35,6 @@ def key_of(course: Course, notebook: str) -> ModuleType:
             "or take the notebook out of course.toml."
         )
     package = "course_keys_" + sha256(f"{course.keys}{fingerprint(course)}".encode()).hexdigest()
-    if package not in sys.modules:
-        invalidate_caches()  # or a key that was added a moment ago may not be found
     sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(course.keys)]
     # Bytecode would litter the course, and can outlive an edit made within the same second.
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True

@@ -160,4 +160,4 @@ def test_question_and_key_must_agree_and_no_name_is_used_twice(course):
     assert "one.py, line 3" in in_key and 'check("xx")' in in_key
     assert "one.py, line 4" in problems(course, number(), number())[0]
     keyed(course, number(), stem="two")
-    assert "already used in two.py" in problems(course, number())[0]
+    assert "already used in two.py" in problems(read_course(course.root), number())[0]
