@@ -82,6 +82,12 @@ class Output:
         """The digest of each file as the command last wrote it."""
         return _listed(self._receipt)
 
+    def as_written(self, names: Iterable[str]) -> dict[str, bytes]:
+        """The content of those of `names` that are still as the command left them."""
+        ours = self.written()
+        found = {n: (self.folder / n).read_bytes() for n in names if (self.folder / n).is_file()}
+        return {name: one for name, one in found.items() if digest(one) == ours.get(name)}
+
     def edited(self, names: Iterable[str]) -> list[str]:
         """Those of `names` that are in the folder, but not as the command left them."""
         ours = self.written()

@@ -70,7 +70,7 @@ def _run(asked: Request, uploads: list[Upload]) -> int:
     known = replace(
         known, changes=(*known.changes, *changes), earlier_rows=earlier.still_needed(known)
     )
-    reports = Reports(asked, catalogue, known, given, books, column, stored, notes)
+    reports = Reports(asked, catalogue, known, given, books, column, stored, notes, update.keys)
     books.keep_export()
     if marks:
         marks.save()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
@@ -61,10 +61,18 @@ class Pages:
         return f"feedback/{self._files[student]}.html"
 
     def all(
-        self, notes: Sequence[str], warning: str, changes: Sequence[Change]
+        self,
+        notes: Sequence[str],
+        warning: str,
+        changes: Sequence[Change],
+        unchanged: Mapping[str, bytes],
     ) -> dict[str, bytes]:
+        """`unchanged` has the feedback pages that need not be written again."""
         students = grouped(chain(*self._by_notebook.values()), lambda grade: grade.student)
-        pages = {self.file_of(student): self.feedback(work) for student, work in students.items()}
+        pages = {
+            self.file_of(student): unchanged.get(self.file_of(student)) or self.feedback(work)
+            for student, work in students.items()
+        }
         to_read = {
             name: [grade for grade in grades if grade.result.status == "ok"]
             for name, grades in self._by_notebook.items()

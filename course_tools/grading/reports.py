@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from course_tools.class_lists import MOODLE
+from course_tools.files import Output
 from course_tools.grading import earlier, summary
-from course_tools.grading.basis import key_digest
 from course_tools.grading.changes import Change
 from course_tools.grading.decisions import MARKS
 from course_tools.grading.feedback_zip import ZIP, feedback_zip
@@ -36,8 +36,13 @@ class Reports:
         column: int | None,
         before: Mapping[str, Grade],
         notes: Sequence[str],
+        keys: Mapping[str, str],
     ) -> None:
-        """`ledger` is `known`, with a record of what `files` offers for upload."""
+        """`ledger` is `known`, with a record of what `files` offers for upload.
+
+        `keys` has the digest of today's key to each notebook that was given.
+        """
+        self._keys = keys
         self._asked, self._given, self.ledger = asked, given, known
         self._grades = grouped(known.grades, lambda grade: grade.notebook)
         self._pages = Pages(catalogue, known.grades, given.notebook)
@@ -56,7 +61,9 @@ class Reports:
         self._notes = list(dict.fromkeys(self._notes))
 
         older = summary.to_look_at([g for g in known.grades if g.notebook not in notebooks])
-        self.files |= self._pages.all([*self._notes, *older], self._warning, known.changes)
+        self.files |= self._pages.all(
+            [*self._notes, *older], self._warning, known.changes, self._unchanged_pages(before)
+        )
         self.files["grades.csv"] = grades_csv(
             catalogue, known.grades, asked.for_credit, known.earlier_rows
         )
@@ -95,6 +102,15 @@ class Reports:
             f"Notebooks that ran without isolation: {bare}. Their code could read the keys, and "
             "your files."
         )
+
+    def _unchanged_pages(self, before: Mapping[str, Grade]) -> dict[str, bytes]:
+        """One late file should not cost a whole term's feedback. With no work, all is written."""
+        if not self._given.submissions:
+            return {}
+        earlier = grouped(before.values(), lambda grade: grade.student)
+        now = grouped(self.ledger.grades, lambda grade: grade.student)
+        same = (student for student, grades in now.items() if grades == earlier.get(student))
+        return Output(self._asked.out, "grade").as_written(map(self._pages.file_of, same))
 
     def _add_grades_to_upload(self, book: Gradebook, column: int, grades: Sequence[Grade]) -> None:
         notebook, has_export = self._given.notebook, self._asked.gradebook is not None
@@ -163,8 +179,8 @@ class Reports:
     def _about_old_keys(self) -> list[str]:
         notes, given = [], {one.key for one in self._given.submissions}
         for notebook, grades in self._grades.items():
-            if notebook in self._asked.course.practice and any(g.key in given for g in grades):
-                today = key_digest(self._asked.course, notebook)
+            if notebook in self._keys:
+                today = self._keys[notebook]
                 marked = (g for g in grades if g.key not in given and g.result.status == "ok")
                 if old := [g.student.name for g in marked if g.basis and g.basis.key != today]:
                     notes.append(

@@ -44,7 +44,7 @@ class Update:
         self._stored = {key: grade for key, grade in stored.items() if key not in given.renamed}
         self._of_notebook = grouped(self._stored.values(), lambda grade: grade.notebook)
         notebooks = {one.file.notebook for one in given.submissions} - {""}
-        self._keys = {name: key_digest(asked.course, name) for name in notebooks}
+        self.keys = {name: key_digest(asked.course, name) for name in notebooks}
         self._usual = {name: self._usual_handout(name) for name in notebooks}
         self.notes: list[str] = []
         self.machine_failed = False
@@ -122,7 +122,7 @@ class Update:
             return None
         notebook, old = new.file.notebook, self._same_work(new)
         limits = self._limits([old] if old and old.basis else self._of_notebook.get(notebook, []))
-        basis = basis_of(self._keys[notebook], limits)
+        basis = basis_of(self.keys[notebook], limits)
         is_current = old is not None and old.basis is not None and old.basis.marks_like(basis)
         if old and is_current and not (old.result.may_go_better or self._asked.regrade):
             return None
