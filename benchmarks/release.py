@@ -49,7 +49,8 @@ def speed(students: int) -> int:
 
 
 def earned(case: Case, copied: Case) -> int:
-    seen = {q.name: q.observe({q.name: q.right}) for q in copied.questions}
+    answers = {q.name: q.right for q in copied.questions}
+    seen = {q.name: q.observe(answers) for q in case.questions}
     return sum(verdict.points for verdict in marked(case, seen, follow_through=True))
 
 

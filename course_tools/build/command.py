@@ -112,7 +112,7 @@ def practice(course: Course, stem: str) -> Part:
     part.problems += text_checks.dead_links(course, name, solution, files)
     part.problems += text_checks.leaks(course, stem, solution, blank)
     part.warnings += text_checks.dropped_lessons_named(course, name, solution)
-    part.warnings += questions_left_out(course, stem)
+    part.warnings += questions_left_out(course, stem) + key_checks.warnings(course, stem)
     if target.exists() and not generated.is_untouched(target):
         part.problems.append(
             f"{target} has been edited, but it is generated from {name}. Make the change there, "

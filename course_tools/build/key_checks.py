@@ -16,6 +16,8 @@ from course_tools.build.exercises import checked
 from course_tools.published import read_notebook
 
 PLACEHOLDER = re.compile(r"\{\w+\}")
+# Editions that were copied from version 1.0 have these, through no fault of their teachers.
+_UNVARIED_IN_1_0 = ("mended_recall", "my_recalls", "pipeline_recall")
 
 
 def problems(course: Course, stem: str) -> Iterator[str]:
@@ -52,6 +54,16 @@ def problems(course: Course, stem: str) -> Iterator[str]:
         yield from (f"{place_of(course, stem, name)}: in {name!r}, {fault}" for fault in found)
 
 
+def warnings(course: Course, stem: str) -> list[str]:
+    return [
+        f"{place_of(course, stem, one.name)}: in {one.name!r}, {fault} Or take today's key, from "
+        "a folder that `metrics-course new` makes."
+        for one in exercises_of(course, stem)
+        if isinstance(one, Function) and one.name in _UNVARIED_IN_1_0
+        for fault in _never_varied(one)
+    ]
+
+
 def faults(exercise: Exercise) -> Iterator[str]:
     """What is wrong with one exercise, whatever notebook it is in."""
     exercise = for_a_key(exercise)
@@ -59,7 +71,7 @@ def faults(exercise: Exercise) -> Iterator[str]:
     if right.status != "right":
         yield f"the right answer does not pass. It is told: {_told(right)}"
         return
-    if isinstance(exercise, Function):
+    if isinstance(exercise, Function) and exercise.name not in _UNVARIED_IN_1_0:
         yield from _never_varied(exercise)
     said = [right.message, exercise.mark(unexpected(exercise.right)).message, *exercise.hints]
     for mistake in exercise.mistakes:
