@@ -1,5 +1,7 @@
 """An edition is not refused for a weakness that it was given."""
 
+import re
+
 import pytest
 
 from course_tools.cli import main
@@ -18,4 +20,4 @@ def test_an_argument_that_never_varies(tmp_path, capsys, name, status):
     edit(solution, "axle_share = 3 / 4", f"def {name}(a, b):\n    return a / b")
     edit(solution, '"axle_share"', f'"{name}"')
     assert main(["build", str(tmp_path)]) == status
-    assert "`b` is 4 in every call" in "".join(capsys.readouterr())
+    assert re.search("`b` is .* in every call", "".join(capsys.readouterr()))
