@@ -10,6 +10,12 @@ from hypothesis import settings
 for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(pool, "1")
 
+# The workers must collect the same ids, even from a set. What they start has a seed of its own.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.pop("PYTHONHASHSEED", None)
+else:
+    os.environ["PYTHONHASHSEED"] = "1"
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 

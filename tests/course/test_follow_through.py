@@ -212,7 +212,6 @@ def licence_of(case):
         ({"above": True, "miss_off": -40}, {"cells_today", "mistake_prices"}),
         ({"catches": True, "miss_off": -40}, {"mistake_prices", "bill_today"}),
     ],
-    ids=str,
 )
 def test_a_mistake_made_throughout_assignment_1_is_charged_once(way, charged):
     for case in (case_of("assignment_1", one) for one in IDS[:8]):
