@@ -43,9 +43,6 @@ def score(root: Path) -> None:
         result = Result(notebook, *cause.args)
     if result.status == MACHINE_FAULT:
         sys.exit(f"Not graded. {result.advice} Run the autograder again.")
-    if result.handout == PUBLIC and private.term_of(course):  # whose answers anyone can look up
-        advice = "Work in the notebook from your instructor's handout, with your own brief."
-        result = replace(result, status="not your own case", advice=advice, verdicts=())
     if result.status == "ok" and (doubt := _doubt(course, result, users)):
         print(f"{doubt} Under that id, the work would earn {result.points} points.")
         result = replace(result, status="not under your own id", advice=doubt, verdicts=())
@@ -84,6 +81,8 @@ def _doubt(course: Course, result: Result, users: Sequence[User]) -> str:
     if result.student_id == EXAMPLE_ID:
         return f"`{EXAMPLE_ID}` is the id of the published solution. Use your own."
     roster = private.roster_of(course)
+    if roster and result.handout == PUBLIC:  # whose answers anyone can look up
+        return "This is the public case of that id. Work in the notebook from your handout."
     if not roster or not (owner := roster.person(result.student_id)):
         return ""
     own_ids = {_own_id(roster, user) for user in users} - {""}

@@ -212,6 +212,11 @@ def test_whose_id_it_is(course, used, users, doubt):
     assert doubt in found and bool(found) == bool(doubt)
 
 
+def test_a_public_case_earns_nothing_where_the_class_has_private_ones(course):
+    result = Result(ASSIGNMENT, student_id="s-1", handout="public")
+    assert "public case" in scoring._doubt(course, result, [ONE])
+
+
 def test_work_under_a_classmates_id_earns_nothing_and_shows_no_marks(course, scored, capsys):
     sources, points = worked(course, "s-2")
     found = scored({"hw.ipynb": notebook(*sources)}, [ONE])
