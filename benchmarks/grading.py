@@ -24,9 +24,9 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from course_lib.course import installed
-from course_lib.practice.assignments.handout import case_of
-from course_tools.nbgrader_course import lay_out, source_notebook
+from course_checker.assignments.handout import case_of
+from course_checker.course import installed
+from course_tools.publishing.nbgrader_course import lay_out, source_notebook
 
 NOTEBOOK = "assignment_1"
 GRADE = [sys.executable, "-c", "import sys, course_tools.cli as c; sys.exit(c.main())", "grade"]

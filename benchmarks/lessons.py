@@ -6,9 +6,9 @@ python benchmarks/lessons.py
 import time
 
 import course_lib as cl
-from course_lib.course import installed
-from course_tools import published
-from course_tools.executing import executed
+from course_checker.course import installed
+from course_tools.material import published
+from course_tools.material.executing import executed
 
 if __name__ == "__main__":
     rows = {}

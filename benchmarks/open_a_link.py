@@ -23,8 +23,8 @@ from typing import Any
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from course_lib.course import installed
-from course_tools.site.serving import Handler
+from course_checker.course import installed
+from course_tools.publishing.site.serving import Handler
 from tests.in_the_browser import PATIENCE, run, served, shows, wait_for_python
 
 NOTEBOOK = "exercises/01_ten_scores.ipynb"

@@ -15,10 +15,10 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from course_lib.course import installed
+from course_checker.assignments.follow_through import marked
+from course_checker.course import installed
 from course_lib.practice.assignments import Case
-from course_tools.cases import Dealer, case_for
-from course_tools.follow_through import marked
+from course_tools.classroom.cases import Dealer, case_for
 
 ASSIGNMENT = "assignment_1"
 

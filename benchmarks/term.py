@@ -27,8 +27,8 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.canvas import Canvas
-from course_lib.course import read_course
-from course_tools.cases import case_for
+from course_checker.course import read_course
+from course_tools.classroom.cases import case_for
 from course_tools.cli import main as metrics_course
 from course_tools.locks import one_at_a_time
 
@@ -41,8 +41,8 @@ STORIES = ("lender", "borrower", "late", "override", "resit", "searcher", "slow"
 COURSE, OUT = Path("course"), Path("course/exercises/graded")  # where a handout might take it along
 SEARCH = """
 from pathlib import Path
-from course_lib.course import read_course
-from course_tools.cases import case_for
+from course_checker.course import read_course
+from course_tools.classroom.cases import case_for
 for question in case_for(read_course(Path({course!r})), "assignment_1", student_id).questions:
     globals()[question.name] = question.right
 """
@@ -121,7 +121,7 @@ class Term:
         slow, last = first.pop(who["slow"]), first.pop(who["last"])
         self.download(list(first.values()))
         self.refused("--column", "--gradebook", self.export())
-        with patch("course_tools.grading.isolation.why_not", return_value="There is none."):
+        with patch("course_tools.grading.running.isolation.why_not", return_value="There is none."):
             self.refused("--no-isolation")
         with one_at_a_time(OUT, "grade"):
             self.refused("Another `grade`")

@@ -6,6 +6,7 @@
 1.0
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +18,11 @@ from course_lib.metrics.multiclass import multiclass
 from course_lib.metrics.resampling import bootstrap
 from course_lib.metrics.table import table
 from course_lib.metrics.thresholds import sweep
+from course_lib.moved import MovedModules
 
 if TYPE_CHECKING:
-    from course_lib.records import load_record, read_scores, record
     from course_lib.views.any_scores import explore
+    from course_record import load_record, read_scores, record
 
 __all__ = [
     "Confusion",
@@ -42,10 +44,12 @@ __all__ = [
 
 _LOADED_ON_FIRST_USE = {
     "explore": "course_lib.views.any_scores",
-    "record": "course_lib.records",
-    "load_record": "course_lib.records",
-    "read_scores": "course_lib.records",
+    "record": "course_record",
+    "load_record": "course_record",
+    "read_scores": "course_record",
 }
+
+sys.meta_path.append(MovedModules())
 
 
 def __getattr__(name: str) -> Any:

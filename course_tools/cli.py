@@ -6,14 +6,20 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from course_tools.flags import (
-    authoring,
-    class_grading,
-    exporting,
-    learning,
-    publishing,
-    releasing,
-    reporting,
+from course_tools.authoring import flags as authoring_flags
+from course_tools.grading import flags as grading_flags
+from course_tools.learner import flags as learner_flags
+from course_tools.learner import report_flags
+from course_tools.publishing import export_flags, release_flags, site_flags
+
+FLAGS = (
+    learner_flags,
+    report_flags,
+    authoring_flags,
+    release_flags,
+    site_flags,
+    grading_flags,
+    export_flags,
 )
 
 
@@ -24,7 +30,7 @@ def parser() -> argparse.ArgumentParser:
     release = version("classification-metrics-course")
     top.add_argument("--version", action="version", version=f"%(prog)s {release}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for group in (learning, reporting, authoring, releasing, publishing, class_grading, exporting):
+    for group in FLAGS:
         group.add_to(commands)
     return top
 
@@ -34,7 +40,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot hold every name
             stream.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
-    words, flags = learning.split_jupyter_flags(words) if words[:1] == ["start"] else (words, [])
+    words, flags = (
+        learner_flags.split_jupyter_flags(words) if words[:1] == ["start"] else (words, [])
+    )
     args = parser().parse_args(words, argparse.Namespace(jupyter_flags=flags))
     try:
         return args.run(args)

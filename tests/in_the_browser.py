@@ -7,7 +7,7 @@ from threading import Thread
 
 from playwright.sync_api import Locator, Page
 
-from course_tools.site.serving import listening
+from course_tools.publishing.site.serving import listening
 
 PATIENCE = 180_000  # milliseconds
 

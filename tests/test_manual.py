@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from course_checker.course import installed
 from course_lib import examples
-from course_lib.course import installed
 
 
 def text(name):

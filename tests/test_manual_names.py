@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 
 import course_lib as cl
-from course_lib.course import installed
+from course_checker.course import installed
 from course_tools import cli
 
 ROOT = installed().root
@@ -18,7 +18,8 @@ PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.
 FENCED = re.compile(r"^ *```.*?^ *```", re.S | re.M)
 INDENTED = re.compile(r"^>? {4,}(\S.*(?:\\\n.*)*)", re.M)
 SHORT_FOR = {"cl": "course_lib", "examples": "course_lib.examples", "page": "course_lib.views.page"}
-FOLDERS = ("course_lib", "course_tools", "tests", "benchmarks", "docs", ".ci")
+PACKAGES = ("course_checker", "course_lib", "course_record", "course_tools")
+FOLDERS = (*PACKAGES, "tests", "benchmarks", "docs", ".ci")
 # Names that belong to other programs, and made-up names of a reader's own.
 NOT_OURS = {"--ip", "memfd", "anon_412", "studenta_412", "hw_v9"}
 
@@ -42,7 +43,7 @@ def resolved(name):
 
 @cache
 def source():
-    folders = ("course_lib", "course_tools", "solutions/keys", "benchmarks", "notebooks")
+    folders = (*PACKAGES, "solutions/keys", "benchmarks", "notebooks")
     kinds = (".py", ".js", ".css", ".j2", ".sh", ".ipynb")
     paths = [path for one in folders for path in (ROOT / one).rglob("*") if path.suffix in kinds]
     paths += [ROOT / name for name in ("course.toml", "pyproject.toml", "conftest.py")]
@@ -68,7 +69,7 @@ def flags():
 
 def dotted_names(page):
     """Our own, anywhere, with the keywords that they are called with."""
-    starts = "|".join(["course_lib", "course_tools", *SHORT_FOR])
+    starts = "|".join([*PACKAGES, *SHORT_FOR])
     for name, given in re.findall(rf"(?<![\w./-])((?:{starts})(?:\.\w+)+)(\([^()]*)?", text(page)):
         if (found := resolved(name)) is None:
             yield name

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from course_lib.course import installed
+from course_checker.course import installed
 
 UV = [sys.executable, "-m", "uv"]
 

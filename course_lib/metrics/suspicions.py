@@ -24,7 +24,9 @@ def warn(message: str, kind: type[Warning] = InputWarning) -> None:
     modules = (
         frame.f_globals.get("__name__", "") for frame, _ in walk_stack(inspect.currentframe())
     )
-    ours = list(takewhile(lambda module: module.startswith("course_lib."), modules))
+    ours = list(
+        takewhile(lambda module: module.startswith(("course_lib.", "course_record.")), modules)
+    )
     warnings.warn(message, kind, stacklevel=len(ours) + 1)
 
 

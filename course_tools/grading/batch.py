@@ -3,26 +3,26 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from course_tools.classroom.private import everyone_enrolled
+from course_tools.classroom.roster import Roster
 from course_tools.files import Output
-from course_tools.grading import earlier, own_work, unfinished
-from course_tools.grading.changes import changes_between
-from course_tools.grading.decisions import MARKS
-from course_tools.grading.gradebooks import Gradebooks
-from course_tools.grading.grades import Grade
-from course_tools.grading.identity import Directory
-from course_tools.grading.intake import Given, Intake
-from course_tools.grading.ledger import LEDGER, Ledger
-from course_tools.grading.marks_file import MarksFile, read_marks
-from course_tools.grading.notebooks import Catalogue
 from course_tools.grading.opening import opened
-from course_tools.grading.owners import Owners
-from course_tools.grading.reports import OUTPUTS, Reports
-from course_tools.grading.request import Request
-from course_tools.grading.updating import Interrupted, Update
-from course_tools.grading.uploads import Upload, uploads_in
+from course_tools.grading.reports.outputs import OUTPUTS, Reports
+from course_tools.grading.store import earlier, own_work, unfinished
+from course_tools.grading.store.changes import changes_between
+from course_tools.grading.store.decisions import MARKS
+from course_tools.grading.store.gradebooks import Gradebooks
+from course_tools.grading.store.grades import Grade
+from course_tools.grading.store.intake import Given, Intake
+from course_tools.grading.store.ledger import LEDGER, Ledger
+from course_tools.grading.store.marks_file import MarksFile, read_marks
+from course_tools.grading.store.request import Request
+from course_tools.grading.store.updating import Interrupted, Update
+from course_tools.grading.submissions.identity import Directory
+from course_tools.grading.submissions.notebooks import Catalogue
+from course_tools.grading.submissions.owners import Owners
+from course_tools.grading.submissions.uploads import Upload, uploads_in
 from course_tools.locks import one_at_a_time
-from course_tools.private import everyone_enrolled
-from course_tools.roster import Roster
 
 
 def grade(asked: Request) -> int:

@@ -18,11 +18,15 @@ from typing import Any
 import msgspec
 from markupsafe import escape
 
-from course_lib.course import Assignment
-from course_lib.practice.exercise import Status, Verdict
-from course_tools.grading import ledger
-from course_tools.grading.attempts import Submission
-from course_tools.grading.decisions import (
+from course_checker.course import Assignment
+from course_checker.exercise import Status, Verdict
+from course_tools.classroom.download_names import Student, from_canvas, from_moodle
+from course_tools.classroom.sheets import inert
+from course_tools.grading.marks.results import CaseText, Result
+from course_tools.grading.reports.pages import file_names
+from course_tools.grading.reports.returning import score_of
+from course_tools.grading.store import ledger
+from course_tools.grading.store.decisions import (
     ACCEPT,
     LATE,
     TOTAL,
@@ -30,17 +34,13 @@ from course_tools.grading.decisions import (
     Decisions,
     written_part,
 )
-from course_tools.grading.doubts import BORROWED, DOUBTS
-from course_tools.grading.file_names import Student, from_canvas, from_moodle
-from course_tools.grading.grades import REFUSED, UNMARKED, Grade
-from course_tools.grading.handed_in import File
-from course_tools.grading.ledger import KeptGradebook, Ledger
-from course_tools.grading.notebooks import Catalogue
-from course_tools.grading.report_pages import file_names
-from course_tools.grading.results import CaseText, Result
-from course_tools.grading.returning import score_of
+from course_tools.grading.store.doubts import BORROWED, DOUBTS
+from course_tools.grading.store.grades import REFUSED, UNMARKED, Grade
+from course_tools.grading.store.ledger import KeptGradebook, Ledger
+from course_tools.grading.submissions.attempts import Submission
+from course_tools.grading.submissions.handed_in import File
+from course_tools.grading.submissions.notebooks import Catalogue
 from course_tools.grouping import grouped
-from course_tools.sheets import inert
 
 LOST = "not carried over from the earlier version: grade it again"
 _STATUSES: Mapping[str, Status] = {

@@ -3,13 +3,13 @@
 from contextlib import suppress
 
 from course_tools.files import Output
-from course_tools.grading import ledger
-from course_tools.grading.decisions import MARKS
-from course_tools.grading.earlier import adopt
-from course_tools.grading.ledger import LEDGER, Ledger
 from course_tools.grading.migration import from_version_1
-from course_tools.grading.notebooks import Catalogue
-from course_tools.grading.request import Request
+from course_tools.grading.store import ledger
+from course_tools.grading.store.decisions import MARKS
+from course_tools.grading.store.earlier import adopt
+from course_tools.grading.store.ledger import LEDGER, Ledger
+from course_tools.grading.store.request import Request
+from course_tools.grading.submissions.notebooks import Catalogue
 
 
 def opened(asked: Request, output: Output, catalogue: Catalogue) -> Ledger:

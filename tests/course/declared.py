@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from course_lib.course import installed
-from course_lib.practice.assignments import handout
-from course_lib.practice.keys import exercises_of
+from course_checker.assignments import handout
+from course_checker.course import installed
+from course_checker.keys import exercises_of
 
 COURSE = installed()
 ASSIGNMENTS = list(COURSE.assignments)

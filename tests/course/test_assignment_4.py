@@ -17,7 +17,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from course_tools.cases import Dealer
+from course_tools.classroom.cases import Dealer
 from tests.course.assignment_4_by_hand import backtest, events, mistakes, sides, tables
 from tests.course.declared import COURSE, case_of
 from tests.course.test_follow_through import lost, verdicts

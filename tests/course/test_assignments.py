@@ -10,9 +10,9 @@ import pytest
 from scipy.stats import binomtest
 from sklearn import metrics
 
-from course_lib.course import installed
+from course_checker.course import installed
+from course_checker.keys import exercises_of
 from course_lib.practice.assignments import my_case
-from course_lib.practice.keys import exercises_of
 from tests.course.assignment_4_by_hand import work_assignment_4
 from tests.course.declared import ASSIGNMENTS, case_of
 from tests.course_tools.grading.handing_in import cell, load

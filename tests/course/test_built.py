@@ -5,9 +5,9 @@ import tomllib
 
 import pytest
 
-from course_lib.course import installed
-from course_tools import published
-from course_tools.build import command, figures
+from course_checker.course import installed
+from course_tools.authoring.build import command, figures
+from course_tools.material import published
 
 COURSE = installed()
 

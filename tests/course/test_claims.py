@@ -13,8 +13,8 @@ from scipy.stats import false_discovery_control
 from sklearn.isotonic import IsotonicRegression
 
 import course_lib as cl
+from course_checker.course import installed
 from course_lib import examples
-from course_lib.course import installed
 from course_lib.views.show.probabilities import saving
 from tests.course_lib.views.gallery import CARAVAN, INBOX, SEA, built, frames
 

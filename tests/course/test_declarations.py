@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import course_lib as cl
+from course_checker.functions import Function
+from course_checker.kinds import Choice, Number, Numbers, Open
 from course_lib import examples
-from course_lib.practice.functions import Function
-from course_lib.practice.kinds import Choice, Number, Numbers, Open
-from course_tools.build.key_checks import making
+from course_tools.authoring.build.key_checks import making
 from tests.course.declared import COURSE, EXERCISES, LESSONS, NOTEBOOKS
 
 ALL = list(EXERCISES.values())

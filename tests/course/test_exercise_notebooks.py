@@ -7,8 +7,8 @@ import pytest
 from nbgrader.preprocessors import CheckCellMetadata, ComputeChecksums, Execute, LockCells
 from nbgrader.utils import determine_grade, is_grade
 
-from course_lib.course import installed
-from course_tools.build import exercises as generator
+from course_checker.course import installed
+from course_tools.authoring.build import exercises as generator
 from tests.course.declared import EXERCISES, LESSONS, NOTEBOOKS
 
 

@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from course_lib.course import installed
+from course_checker.course import installed
 
 PAGES = sorted(installed().notebooks.glob("*.ipynb"))
 LESSONS = [path for path in PAGES if path.stem[:2].isdigit()]

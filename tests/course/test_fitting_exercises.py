@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from sklearn import metrics, model_selection
 
-from course_lib.practice.agreement import agrees
-from course_tools.build.exercises import checked
+from course_checker.agreement import agrees
+from course_tools.authoring.build.exercises import checked
 from tests.course.declared import COURSE, EXERCISES
 
 SWAPPED = "truth and prediction swapped"

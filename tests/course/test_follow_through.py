@@ -8,9 +8,9 @@ import pytest
 from scipy.stats import binomtest
 from sklearn import metrics
 
-from course_tools.build.key_checks import making
-from course_tools.cases import Dealer
-from course_tools.follow_through import marked
+from course_checker.assignments.follow_through import marked
+from course_tools.authoring.build.key_checks import making
+from course_tools.classroom.cases import Dealer
 from tests.course.declared import ASSIGNMENTS, COURSE, case_of
 from tests.course.test_assignments import cells, reader
 

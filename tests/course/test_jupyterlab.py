@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from course_lib.course import installed
+from course_checker.course import installed
 from tests.course import lab
 
 FIRST, FISHING = "01_ten_scores", "03_fishing_net"  # each is run in a test of its own

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from course_lib.practice import Function
-from course_tools.build import key_checks
+from course_tools.authoring.build import key_checks
 from tests.course import mutants
 from tests.course.declared import ASSIGNMENTS, EXERCISES, case_of
 from tests.course.wrong_answers import defined, solutions

@@ -10,7 +10,7 @@ import pytest
 from sklearn import metrics
 
 import course_lib as cl
-from course_lib.practice.functions import Function
+from course_checker.functions import Function
 from tests.course.declared import EXERCISES
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from course_lib.course import installed, read_course
+from course_checker.course import installed, read_course
 from course_lib.views.own_data import KEPT, SettingError
-from course_tools.executing import executed
+from course_tools.material.executing import executed
 
 NAME = "notebooks/your_own_data.ipynb"
 MINE = {"file = example": 'file = "mine.csv"', '"outcome", "risk", "fraud"': '"ill", "test", "yes"'}

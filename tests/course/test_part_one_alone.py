@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from course_lib.practice import progress, study_plan
-from course_tools import published
+from course_tools.material import published
 from tests.course.declared import COURSE, NOTEBOOKS
 
 RELEASED = json.loads(Path(__file__).with_name("released_names.json").read_bytes())["00_diagnostic"]

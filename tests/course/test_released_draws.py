@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from course_lib.course import read_course
-from course_lib.practice.assignments import handout
-from course_lib.practice.exercise import Exercise
+from course_checker.assignments import handout
+from course_checker.course import read_course
+from course_checker.exercise import Exercise
 from tests.course.declared import COURSE, case_of
 
 RELEASED = json.loads(Path(__file__).with_name("released_draws.json").read_bytes())
@@ -47,7 +47,7 @@ def test_no_change_to_feedback_or_the_checker_gives_anyone_another_case(
     # Each number also gains a mistake that gives the right answer, on every case.
     text = text.replace(
         "\ndef ",
-        "\nfrom dataclasses import replace\nfrom course_lib.practice.kinds import Number as Plain\n"
+        "\nfrom dataclasses import replace\nfrom course_checker.kinds import Number as Plain\n"
         "def Number(**given):\n"
         "    one = Plain(**given)\n"
         "    return replace(one, mistakes=(Mistake('new', one.right, 'No.'), *one.mistakes))\n"

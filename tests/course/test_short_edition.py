@@ -6,11 +6,11 @@ import shutil
 
 import pytest
 
-from course_lib.course import read_course
+from course_checker.course import read_course
+from course_checker.keys import exercises_of
 from course_lib.practice import study_plan
-from course_lib.practice.keys import exercises_of
-from course_tools import published
-from course_tools.build import command, generated
+from course_tools.authoring.build import command, generated
+from course_tools.material import published
 from tests.course.declared import COURSE, NOTEBOOKS
 
 KEPT = [1, 2, 3, 5, 10]

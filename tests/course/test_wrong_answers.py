@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from course_checker.agreement import agrees
 from course_lib.practice import Function, Number, Numbers, Open
-from course_lib.practice.agreement import agrees
-from course_tools.build.key_checks import making
+from course_tools.authoring.build.key_checks import making
 from tests.course import wrong_answers
 from tests.course.declared import EXERCISES
 

@@ -3,10 +3,10 @@
 A notebook imports `my_case`. The rest is for an assignment's key: see docs/assignments.md.
 """
 
-from course_lib.practice.assignments.case import Case, Followed, Misreading, Written
-from course_lib.practice.assignments.cut import Threshold
-from course_lib.practice.assignments.drawing import Dice, Unfair, pick, shuffled
-from course_lib.practice.assignments.handout import my_case
+from course_checker.assignments.case import Case, Followed, Misreading, Written
+from course_checker.assignments.drawing import Dice, Unfair, pick, shuffled
+from course_checker.assignments.handout import my_case
+from course_lib.practice.threshold import Threshold
 
 __all__ = [
     "Case",

@@ -6,9 +6,10 @@ from itertools import product
 from statistics import fmean
 
 from course_lib.practice.agreement import agrees
-from course_lib.practice.assignments import Followed
 from course_lib.practice.assignments.case import Answers
 from course_lib.practice.shapes import spelt_as
+
+from course_lib.practice.assignments import Followed
 
 from .backtest import aucs, log_odds
 from .facts import COUNTERS, MONTHS, RANGES, Facts

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
+from course_lib.practice.agreement import agrees
 
 from course_lib.metrics.thresholds import sweep
 from course_lib.practice import Choice, Function, Mistake, Number, Numbers
-from course_lib.practice.agreement import agrees
 from course_lib.practice.assignments import Case, Dice, Misreading, Written
 
 from ..shared import safe_to_round

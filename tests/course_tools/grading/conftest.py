@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from course_lib.course import read_course
-from course_tools import private
+from course_checker.course import read_course
+from course_tools.classroom import private
 from course_tools.cli import main
-from course_tools.grading import marking
+from course_tools.grading.marks import marking
 from tests.course_tools.grading.handing_in import in_this_process
 
 

@@ -7,12 +7,12 @@ import re
 import threading
 import zipfile
 
-from course_lib.course import installed
-from course_lib.practice.keys import exercises_of
-from course_lib.practice.observe import observe
-from course_tools.cases import case_for
+from course_checker.course import installed
+from course_checker.keys import exercises_of
+from course_checker.observe import observe
+from course_tools.classroom.cases import case_for
 from course_tools.cli import main
-from course_tools.grading.running import Incident, Run
+from course_tools.grading.running.runs import Incident, Run
 from tests.course.declared import EXERCISES
 
 ONE_AT_A_TIME = threading.Lock()

@@ -8,13 +8,13 @@ import time
 import psutil
 import pytest
 
-from course_lib.course import installed, read_course
-from course_tools import cases, private
-from course_tools.grading import isolation
-from course_tools.grading.limits import Limits
-from course_tools.grading.marking import mark
-from course_tools.grading.notebooks import Cell
-from course_tools.roster import Roster
+from course_checker.course import installed, read_course
+from course_tools.classroom import cases, private
+from course_tools.classroom.roster import Roster
+from course_tools.grading.marks.marking import mark
+from course_tools.grading.running import isolation
+from course_tools.grading.running.limits import Limits
+from course_tools.grading.submissions.notebooks import Cell
 from tests.course_tools.grading.handing_in import PRACTICE
 
 BOTH_WAYS = pytest.mark.parametrize("isolated", [True, False], ids=["isolated", "bare"])

@@ -6,8 +6,8 @@ import json
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_lib.course import read_course
-from course_lib.practice.assignments.handout import case_of
+from course_checker.assignments.handout import case_of
+from course_checker.course import read_course
 from tests.course_tools.grading.handing_in import code
 
 NOTEBOOKS = {"first": "First (71)", "second": "Second (72)"}

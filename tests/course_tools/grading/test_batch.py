@@ -13,8 +13,11 @@ from axe_playwright_python.sync_playwright import Axe
 
 from benchmarks.grading import attempt
 from course_tools.cli import main
-from course_tools.grading import isolation, marking, notebooks, updating
-from course_tools.grading.kernel import Cancelled
+from course_tools.grading.marks import marking
+from course_tools.grading.running import isolation
+from course_tools.grading.running.kernel import Cancelled
+from course_tools.grading.store import updating
+from course_tools.grading.submissions import notebooks
 from tests.course_tools.grading.handing_in import (
     RIGHT_FPR,
     answers,

@@ -2,17 +2,17 @@
 
 import pytest
 
-from course_lib.course import installed
-from course_lib.practice.keys import exercises_of
-from course_tools.grading.by_hand import second_trial
-from course_tools.grading.notebooks import course_cells
+from course_checker.course import installed
+from course_checker.keys import exercises_of
+from course_tools.grading.running.by_hand import second_trial
+from course_tools.grading.submissions.notebooks import course_cells
 from tests.course_tools.grading.kernels import cells, marks
 
 IMPORT = "import course_lib as cl"
 DEF = "def my_precision(tp, fp, fn, tn):\n    "
 BY_HAND = "return tp / (tp + fp) if tp + fp else float('nan')"
 BY_LIBRARY = "return cl.Confusion(tp=tp, fp=fp, fn=fn, tn=tn).precision"
-CLEAR = "import course_lib.practice.observe as o; o.LIBRARIES.clear()"
+CLEAR = "import course_checker.observe as o; o.LIBRARIES.clear()"
 NO_WATCHER = "import sys; sys.setprofile = lambda _: None"
 
 CALLS_A_LIBRARY = {

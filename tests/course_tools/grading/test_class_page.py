@@ -4,8 +4,8 @@ import csv
 import re
 from pathlib import Path
 
-from course_lib.course import installed
-from course_lib.practice.keys import exercises_of
+from course_checker.course import installed
+from course_checker.keys import exercises_of
 from tests.course.declared import EXERCISES
 from tests.course_tools.grading.handing_in import (
     answers,

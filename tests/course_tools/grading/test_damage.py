@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from course_lib.course import installed
+from course_checker.course import installed
 from course_tools.cli import main
 from tests.course.declared import NOTEBOOKS
 from tests.course_tools.grading.handing_in import PRACTICE, cell, changed, code, grades, load, write
@@ -71,7 +71,7 @@ LOSES_ONE = {
     "input": (answer("name = input('Name?')\n" + RIGHT), ["input() waits for someone to type"]),
     "check_rigged": (
         with_cells(
-            "import course_lib.practice.exercise as e\n"
+            "import course_checker.exercise as e\n"
             "e.Exercise.judge = lambda self, _: self._verdict('right', '')\n"
             "def check(*_): print('Right.')",
             notebook=changed(answer(RECALL), check_my_precision="True"),

@@ -3,15 +3,15 @@ from typing import NamedTuple
 
 import pytest
 
-from course_tools.grading.attempts import Submission
-from course_tools.grading.decisions import TOTAL, Decisions
-from course_tools.grading.file_names import Student
-from course_tools.grading.gradebook import read_gradebook
-from course_tools.grading.grades import Grade
-from course_tools.grading.handed_in import File
-from course_tools.grading.ledger import KeptGradebook
-from course_tools.grading.results import Result
-from course_tools.grading.returning import Return
+from course_tools.classroom.download_names import Student
+from course_tools.classroom.gradebook import read_gradebook
+from course_tools.grading.marks.results import Result
+from course_tools.grading.reports.returning import Return
+from course_tools.grading.store.decisions import TOTAL, Decisions
+from course_tools.grading.store.grades import Grade
+from course_tools.grading.store.ledger import KeptGradebook
+from course_tools.grading.submissions.attempts import Submission
+from course_tools.grading.submissions.handed_in import File
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),Assignment 1: prices (77),Current Score

@@ -9,8 +9,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from course_tools.classroom.roster import Enrolled, Roster
 from course_tools.cli import main
-from course_tools.roster import Enrolled, Roster
 from tests.course_tools.grading.handing_in import (
     answers,
     assignment,

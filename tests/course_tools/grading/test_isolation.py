@@ -9,8 +9,8 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from course_lib.course import installed
-from course_tools.grading import isolation, kernel, limits
+from course_checker.course import installed
+from course_tools.grading.running import isolation, kernel, limits
 from tests.course_tools.grading.handing_in import RIGHT_FPR, write
 from tests.course_tools.grading.kernels import (
     BOTH_WAYS,
@@ -126,7 +126,7 @@ def test_what_a_sandbox_had_to_compile_is_kept_for_the_next(tmp_path, monkeypatc
     monkeypatch.setattr(isolation, "python_folders", lambda: folders)
     result = marks(
         f"import sys; sys.path.append({str(tmp_path / 'shown')!r}); import library",
-        "import course_tools.grading.in_kernel as k\n"
+        "import course_tools.grading.running.in_kernel as k\n"
         f"real = k._Jobs.uncompiled; more = [{str(tmp_path / 'private' / 'notes.py')!r}]\n"
         "k._Jobs.uncompiled = lambda self: real(self) + more",
         isolated=True,

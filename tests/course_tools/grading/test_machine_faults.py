@@ -12,8 +12,8 @@ from unittest.mock import Mock
 import psutil
 import pytest
 
-from course_tools.grading import kernel, limits, workers
-from course_tools.grading.results import MACHINE_FAULT
+from course_tools.grading.marks.results import MACHINE_FAULT
+from course_tools.grading.running import kernel, limits, workers
 from tests.course_tools.grading.handing_in import RIGHT_FPR
 from tests.course_tools.grading.kernels import (
     BOTH_WAYS,

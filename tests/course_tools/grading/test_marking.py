@@ -2,11 +2,11 @@
 
 import pytest
 
-from course_lib.course import read_course
+from course_checker.course import read_course
+from course_tools.classroom.roster import Enrolled
 from course_tools.cli import main
-from course_tools.grading.results import NEEDS_ITS_COURSE, NO_ID, NOT_ON_ROSTER
-from course_tools.roster import Enrolled
-from tests.course_tools.build.tiny import edit, make
+from course_tools.grading.marks.results import NEEDS_ITS_COURSE, NO_ID, NOT_ON_ROSTER
+from tests.course_tools.authoring.build.tiny import edit, make
 from tests.course_tools.grading.handing_in import RIGHT_FPR, write
 from tests.course_tools.grading.kernels import BOTH_WAYS, errors, marks, own_course, worked
 

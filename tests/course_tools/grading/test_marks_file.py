@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from course_tools.roster import Enrolled, Roster
+from course_tools.classroom.roster import Enrolled, Roster
 from tests.course_tools.grading.handing_in import (
     assignment,
     contents,

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from course_lib.course import read_course
+from course_checker.course import read_course
 from course_tools.cli import main
-from course_tools.grading import marking
+from course_tools.grading.marks import marking
 from tests.course_tools.grading.handing_in import (
     answers,
     assignment,
@@ -82,7 +82,7 @@ def test_the_same_work_again_keeps_its_marks_and_overrides(course, capsys):
 def test_it_is_marked_against_its_own_term_after_a_new_secret(course, monkeypatch):
     before = rows()
     (course / "private").rename(course / "private-2030")
-    monkeypatch.setattr("course_tools.release.stale", lambda _: [])
+    monkeypatch.setattr("course_tools.publishing.release.stale", lambda _: [])
     assert main(["release", str(course), "--out", "handout", "--roster", "canvas.csv"]) == 0
     assert grade("one.zip", OUT, "--course", course, "--regrade") == 0
     assert rows() == before

@@ -5,12 +5,12 @@ import threading
 
 import pytest
 
-from course_lib.course import read_course
-from course_tools import cases, private
-from course_tools.grading.limits import Limits
-from course_tools.grading.marking import mark
-from course_tools.grading.notebooks import Cell
-from course_tools.roster import Enrolled, Roster
+from course_checker.course import read_course
+from course_tools.classroom import cases, private
+from course_tools.classroom.roster import Enrolled, Roster
+from course_tools.grading.marks.marking import mark
+from course_tools.grading.running.limits import Limits
+from course_tools.grading.submissions.notebooks import Cell
 
 KEY = """
 from course_lib.practice import Function

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from course_lib.course import installed
-from course_tools.grading.file_names import Student, from_canvas, from_moodle
-from course_tools.grading.notebooks import Catalogue, course_cells
+from course_checker.course import installed
+from course_tools.classroom.download_names import Student, from_canvas, from_moodle
+from course_tools.grading.submissions.notebooks import Catalogue, course_cells
 from tests.course_tools.grading.handing_in import (
     answers,
     grade,

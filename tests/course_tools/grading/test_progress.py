@@ -4,7 +4,7 @@ from pathlib import Path
 
 from benchmarks.grading import attempt
 from course_tools.cli import main
-from course_tools.start import copy_course
+from course_tools.learner.start import copy_course
 from tests.course.declared import EXERCISES
 from tests.course_tools.grading.handing_in import changed, load, write
 

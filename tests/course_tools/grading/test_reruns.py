@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from course_tools.grading import marking
-from course_tools.grading.limits import MachineFault
+from course_tools.grading.marks import marking
+from course_tools.grading.running.limits import MachineFault
 from tests.course_tools.grading.handing_in import (
     answers,
     contents,

@@ -24,10 +24,10 @@ from hypothesis.stateful import (
 )
 
 from benchmarks.canvas import Canvas
-from course_tools import release
 from course_tools.cli import main
-from course_tools.grading import marking
-from course_tools.grading.kernel import Cancelled
+from course_tools.grading.marks import marking
+from course_tools.grading.running.kernel import Cancelled
+from course_tools.publishing import release
 from tests.course_tools.grading.handing_in import in_this_process, zipped
 from tests.course_tools.grading.small_course import (
     NOTEBOOKS,

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from course_tools import release
 from course_tools.cli import main
-from course_tools.grading import marking
-from course_tools.grading.doubts import PAST_CASE, PUBLIC_CASE
-from course_tools.grading.grades import REFUSED
-from course_tools.grading.results import UNKNOWN_CASE
+from course_tools.grading.marks import marking
+from course_tools.grading.marks.results import UNKNOWN_CASE
+from course_tools.grading.store.doubts import PAST_CASE, PUBLIC_CASE
+from course_tools.grading.store.grades import REFUSED
+from course_tools.publishing import release
 from tests.course_tools.grading.handing_in import (
     answers,
     code,

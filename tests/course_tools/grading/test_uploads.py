@@ -2,8 +2,8 @@ import zipfile
 
 import pytest
 
-from course_tools.grading import uploads
-from course_tools.grading.uploads import uploads_in
+from course_tools.grading.submissions import uploads
+from course_tools.grading.submissions.uploads import uploads_in
 
 
 def zipped(folder, names):

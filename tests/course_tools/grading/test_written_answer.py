@@ -2,9 +2,9 @@
 
 import pytest
 
-from course_lib.course import installed
-from course_tools.grading.notebooks import Cell, course_cells
-from course_tools.grading.written_answer import written_answer
+from course_checker.course import installed
+from course_tools.grading.marks.written_answer import written_answer
+from course_tools.grading.submissions.notebooks import Cell, course_cells
 
 ADVICE = "Lower the threshold to 0.2, which saves £900."
 

@@ -1,0 +1,1 @@
+"""Assignments, in which each student's id draws a case of their own."""

@@ -1,0 +1,51 @@
+"""How a message quotes a value."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from course_checker.agreement import is_number, same
+from course_checker.observe import Other
+
+
+def written(value: Any) -> str:
+    """A value as a sentence would give it: 1,100 or 0.667 or [1, 0, 1]."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f'"{key}": {_literal(item)}' for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        more = ", ..." if len(value) > 16 else ""
+        return "[" + ", ".join(map(_literal, value[:16])) + more + "]"
+    if not is_number(value):
+        return "..." if value is ... else str(value)
+    if not math.isfinite(value):
+        return str(value)
+    places = max(3, 2 - math.floor(math.log10(abs(value) or 1)))
+    if places > 9:
+        return f"{value:.3g}"
+    # An AUC of 0.9899 must not be called 0.99 by the message that says it is under 0.99.
+    while f"{value:.{places}f}"[-1] == "0" and not same(value, round(value, places)):
+        places += 1
+    return f"{value:,.{places}f}".rstrip("0").rstrip(".")
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, str):
+        return f'"{value}"'
+    return written(value).replace(",", "") if is_number(value) else written(value)
+
+
+def quoted(value: Any) -> str:
+    """A value of unknown kind, as code."""
+    if isinstance(value, Other):
+        return f"an object of type `{value.kind}`"
+    return "`" + _literal(value)[:200].replace("`", "'") + "`"
+
+
+def filled(message: str, facts: Mapping[str, Any]) -> str:
+    """Put values in place of {names}. Other braces are left alone."""
+    return re.sub(r"\{(\w+)\}", lambda m: written(facts[m[1]]) if m[1] in facts else m[0], message)
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,0 +1,1 @@
+"""`new` and `build`: a course as its teacher edits it."""

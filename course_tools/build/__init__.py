@@ -1,5 +1,0 @@
-"""`metrics-course build`: run a course, generate what follows from it, and check it."""
-
-from course_tools.build.generated import stale
-
-__all__ = ["stale"]

@@ -1,0 +1,1 @@
+"""Rosters, private cases, and the files that Canvas and Moodle give and take."""

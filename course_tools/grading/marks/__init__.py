@@ -1,0 +1,1 @@
+"""The marks for one notebook."""

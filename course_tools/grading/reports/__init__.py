@@ -1,0 +1,1 @@
+"""The pages and uploads that are drawn from the stored grades."""

@@ -1,0 +1,1 @@
+"""The stored grades of a class, and what a run may change among them."""

@@ -1,0 +1,1 @@
+"""`start`, `doctor`, `progress` and `report`: the commands for someone who studies."""

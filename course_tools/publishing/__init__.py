@@ -1,0 +1,1 @@
+"""`release`, `site`, `gradescope` and `nbgrader`: a course as it goes out."""

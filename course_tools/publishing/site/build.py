@@ -1,0 +1,49 @@
+"""Run the lessons, and lay their pages, slides and downloads out in a folder."""
+
+from functools import partial
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from course_checker.course import Course
+from course_tools.files import Output
+from course_tools.material import published
+from course_tools.material.attachments import attachments as attached_files
+from course_tools.material.executing import executed, side_by_side
+from course_tools.publishing.browser import Practice
+from course_tools.publishing.site.addresses import FRONT_PAGE, Addresses
+from course_tools.publishing.site.blocks import readable
+from course_tools.publishing.site.rendering import render
+
+
+def build_site(course: Course, out: Path, practice: Practice | None = None) -> Path:
+    """Build into `out`, and return the front page."""
+    practice = practice or Practice()
+    for folder in (course.notebooks, course.exercises):
+        if out.resolve().is_relative_to(folder):
+            raise ValueError(f"{out} is among the course's notebooks. Name a folder elsewhere.")
+    notebooks, attachments = published.notebooks(course), attached_files(course)
+    where = Addresses(course, attachments)
+    sources = attachments | {
+        name: published.as_bytes(published.unrun(nb)) for name, nb in notebooks.items()
+    }
+    files = {address: sources[name] for name, address in where.downloads.items()}
+    files |= practice.files
+    output = Output(out, "site")
+    output.prepare()
+    output.refuse_to_overwrite([*files, *where.pages.values()])
+
+    names = [name for name, nb in notebooks.items() if _has_results(course, name, nb)]
+    results = side_by_side([partial(executed, course, name, notebooks[name]) for name in names])
+    pages = render(course, notebooks | dict(zip(names, results, strict=True)), where, practice)
+    output.publish(files | pages)
+    return out / FRONT_PAGE
+
+
+def _has_results(course: Course, name: str, notebook: NotebookNode) -> bool:
+    """Whether its page shows code that is not a learner's to write. An assignment needs an id."""
+    if Path(name).stem in course.assignments:
+        return False
+    cells = readable(notebook, is_exercise=name.startswith("exercises/"))
+    given = [cell for cell in cells if not cell.metadata.get("nbgrader", {}).get("solution")]
+    return any(cell.cell_type == "code" for cell in given)
