@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from course_checker.assignments.follow_through import marked
 from course_checker.course import installed
 from course_lib.practice.assignments import Case
-from course_tools.classroom.cases import Dealer, case_for
+from course_tools.classroom.cases import PrivateCases, case_for
 
 ASSIGNMENT = "assignment_1"
 
@@ -57,7 +57,7 @@ def earned(case: Case, copied: Case) -> int:
 def copying(students: int) -> int:
     ids, worst = [f"student-{n}" for n in range(students)], 0
     for name in installed().assignments:
-        own = list(map(Dealer(installed(), name, b"benchmark").case, ids))
+        own = list(map(PrivateCases(installed(), name, b"benchmark").case, ids))
         public = list(map(earned, own, (case_for(installed(), name, one) for one in ids)))
         classmate = list(map(earned, own, own[1:]))
         for source, points in [("public", public), ("a classmate's", classmate)]:

@@ -175,8 +175,7 @@ def _listing(files: Mapping[str, str]) -> bytes:
 
 def _listed(receipt: Path) -> dict[str, str]:
     try:
-        saved = json.loads(receipt.read_bytes())
-        listed = saved["files"] if "version" in saved else saved  # the first sites had no version
+        listed = json.loads(receipt.read_bytes())["files"]
         return {n: d for n, d in listed.items() if ".." not in Path(n).parts and not Path(n).anchor}
     except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
         return {}  # then no file counts as ours, and none is touched
@@ -185,9 +184,8 @@ def _listed(receipt: Path) -> dict[str, str]:
 @contextmanager
 def _undisturbed() -> Iterator[None]:
     """Hold Ctrl+C, and any other request to stop, until the block is over."""
-    names = ("SIGINT", "SIGTERM", "SIGHUP") * (
-        threading.current_thread() is threading.main_thread()
-    )
+    is_main = threading.current_thread() is threading.main_thread()  # which alone gets signals
+    names = ("SIGINT", "SIGTERM", "SIGHUP") if is_main else ()
     held: list[int] = []
     stops = [getattr(signal, name) for name in names if hasattr(signal, name)]
     before = {stop: signal.signal(stop, lambda number, _: held.append(number)) for stop in stops}

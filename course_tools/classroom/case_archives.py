@@ -1,6 +1,5 @@
 """What a private handout has in place of each assignment's key: a zip of every student's sheet."""
 
-import io
 import os
 import signal
 from collections.abc import Iterator, Sequence
@@ -9,23 +8,23 @@ from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context, parent_process
 from threading import Thread
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from tqdm import tqdm
 
 from course_checker.assignments.handout import EXAMPLE_ID
 from course_checker.assignments.student_sheet import archive_of, entry_name
 from course_checker.course import Course
-from course_tools.classroom.cases import Dealer, case_digest
+from course_tools.classroom.cases import PrivateCases, case_digest
 from course_tools.classroom.private import Term
 from course_tools.classroom.roster import ending
+from course_tools.zips import zipped
 
 BATCH = 25
 WORTH_PROCESSES = 150  # students
 
 
 @dataclass(frozen=True)
-class Dealt:
+class ClassCases:
     """One assignment's cases for a whole class."""
 
     name: str  # of the archive, in the handout
@@ -34,10 +33,10 @@ class Dealt:
 
 
 def archives(course: Course, term: Term) -> dict[str, bytes]:
-    return {one.name: one.archive for one in deal(course, term).values()}
+    return {one.name: one.archive for one in draw_for_class(course, term).values()}
 
 
-def deal(course: Course, term: Term) -> dict[str, Dealt]:
+def draw_for_class(course: Course, term: Term) -> dict[str, ClassCases]:
     """Everyone gets as many sittings as anyone has, so the handout cannot tell who resits."""
     batches = []
     for name in course.assignments:
@@ -52,9 +51,11 @@ def deal(course: Course, term: Term) -> dict[str, Dealt]:
         for student_id, (sheet, digest) in zip(ids, cases, strict=True):
             sheets[name][student_id], digests[name][student_id] = sheet, digest
     return {
-        name: Dealt(
+        name: ClassCases(
             f"keys/{archive_of(course, name).name}",
-            zipped(sheets[name], Dealer(course, name, term.secret).signed("the salt")),
+            archive_of_sheets(
+                sheets[name], PrivateCases(course, name, term.secret).signed("the salt")
+            ),
             digests[name],
         )
         for name in course.assignments
@@ -86,14 +87,11 @@ def _end_with_the_parent() -> None:
 def _sheets_and_digests(
     course: Course, secret: bytes, batch: tuple[str, list[str]]
 ) -> list[tuple[str, str]]:
-    dealer = Dealer(course, batch[0], secret)
-    return [(dealer.sheet(one), case_digest(dealer.case(one))) for one in batch[1]]
+    private_cases = PrivateCases(course, batch[0], secret)
+    return [(private_cases.sheet(one), case_digest(private_cases.case(one))) for one in batch[1]]
 
 
-def zipped(sheets: dict[str, str], salt: bytes) -> bytes:
+def archive_of_sheets(sheets: dict[str, str], salt: bytes) -> bytes:
     """Each sheet is named by a digest of its id, and they stand in the digests' order."""
     entries = {entry_name(salt, one): sheet.encode() for one, sheet in sheets.items()}
-    with ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in sorted({**entries, "salt": salt}.items()):
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED, compresslevel=3)
-    return buffer.getvalue()
+    return zipped({**entries, "salt": salt}, level=3)

@@ -15,16 +15,16 @@ from course_checker.assignments.student_sheet import NotOnRoster, as_sheet
 from course_checker.course import Course
 from course_checker.exercise import Verdict
 from course_checker.keys import key_of, slip_in_key
-from course_checker.settings import CourseError
 from course_lib.practice.assignments import Case
 from course_tools.classroom.private import term_of
 from course_tools.classroom.roster import Roster, ending, sitting
 from course_tools.files import digest
+from course_tools.material.source import refuse_a_handout
 
 RESIT = "This is a brief for a resit. Work on it counts only if your instructor gave you one."
 
 
-class Dealer:
+class PrivateCases:
     """The private cases of one assignment."""
 
     def __init__(self, course: Course, assignment: str, secret: bytes) -> None:
@@ -74,7 +74,7 @@ def case_for(course: Course, assignment: str, student_id: str) -> Case:
     if term is None or assignment not in course.assignments:
         return case_of(course, assignment, student_id)
     refuse_if_not_enrolled(term.roster, assignment, student_id)
-    return Dealer(course, assignment, term.secret).case(student_id)
+    return PrivateCases(course, assignment, term.secret).case(student_id)
 
 
 def refuse_if_not_enrolled(roster: Roster, assignment: str, student_id: str) -> None:
@@ -92,10 +92,7 @@ def judged(
 ) -> tuple[Verdict, ...]:
     """A verdict for each question, from what `observe` saw of each answer, by name."""
     if not case.keyed:
-        raise CourseError(
-            f"{course.root} is a handout, which has no key to {assignment}. Give --course the "
-            "folder that it was released from."
-        )
+        refuse_a_handout(course)
     try:
         return marked(case, observations, course.assignments[assignment].follow_through)
     except Exception as error:  # a verdict never raises, so this is the key's own `follow`

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from course_checker.course import Course
 from course_checker.settings import CourseError
-from course_tools.classroom.cases import Dealer
+from course_tools.classroom.cases import PrivateCases
 from course_tools.classroom.private import STAMP_LENGTH, Term, folder_of
 from course_tools.files import replace_files
 from course_tools.material.key_files import key_files
@@ -37,7 +37,7 @@ def releases_in(private: Path, assignment: str) -> list[Release]:
 
 
 def todays_stamp(course: Course, term: Term, assignment: str) -> str:
-    return Dealer(course, assignment, term.secret).trial()[:STAMP_LENGTH]
+    return PrivateCases(course, assignment, term.secret).trial()[:STAMP_LENGTH]
 
 
 def release_of(course: Course, term: Term, assignment: str, digests: Mapping[str, str]) -> Release:

@@ -129,9 +129,11 @@ def _rows(path: Path) -> list[tuple[Row, Enrolled]]:
         rows = []
         for p in listed.people:
             # Moodle's number is new in each assignment, so it cannot serve.
-            typed = p.login or p.school_id or p.email or p.number * (listed.system == CANVAS)
+            number = p.number if listed.system == CANVAS else ""
+            typed = p.login or p.school_id or p.email or number
             known = p.name, listed.system, p.number, p.login, p.school_id, p.email
-            rows += [] if p.is_test else [(p.row, Enrolled(_id(typed), *known))]
+            if not p.is_test:
+                rows.append((p.row, Enrolled(_id(typed), *known)))
         return rows
     sheet = read_sheet(path, lambda sheet: "id" in sheet.names)
     if sheet is None:
@@ -164,4 +166,6 @@ def _fault(person: Enrolled) -> str:
         return f"a spreadsheet has shortened the id to {person.id}. Save that column as text."
     if person.id == EXAMPLE_ID or sitting(person.id)[1] > 1:
         return f"{person.id!r} is kept for the worked example or for resits. Use another id."
-    return f"the id is over {LONGEST_ID} characters long." * (len(person.id) > LONGEST_ID)
+    if len(person.id) > LONGEST_ID:
+        return f"the id is over {LONGEST_ID} characters long."
+    return ""

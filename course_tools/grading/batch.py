@@ -23,6 +23,7 @@ from course_tools.grading.submissions.notebooks import Catalogue
 from course_tools.grading.submissions.owners import Owners
 from course_tools.grading.submissions.uploads import Upload, uploads_in
 from course_tools.locks import one_at_a_time
+from course_tools.material.source import refuse_a_handout
 
 
 def grade(asked: Request) -> int:
@@ -122,11 +123,7 @@ def _given(
 
 def _refuse_if_doubtful(asked: Request) -> None:
     course = asked.course
-    if course.is_handout:
-        raise ValueError(
-            f"{course.root} is a handout, which has no keys to the assignments. "
-            "Give --course the folder that it was released from."
-        )
+    refuse_a_handout(course)
     for name in course.practice:
         if not (course.exercises / f"{name}.ipynb").is_file():
             raise ValueError(

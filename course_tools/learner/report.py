@@ -42,7 +42,9 @@ def report(args: Namespace) -> int:
 
     reported, choosing = read(args, args.file, args.sheet, COLUMNS), None
     if args.validation:
-        needed = ["actual", "scores", "counts", *["versus"] * (args.versus_threshold is None)]
+        needed = ["actual", "scores", "counts"]
+        if args.versus_threshold is None:
+            needed.append("versus")
         choosing = read(args, args.validation, args.validation_sheet, needed)
     options: dict[str, Any] = reported.values | numbers
     result = record(
@@ -112,5 +114,5 @@ def typed_number(args: Namespace, name: str) -> float | None:
     try:
         return columns.number(text)
     except ValueError:
-        flag = "--" + name.replace("_", "-") + "-cost" * (name in AIMS[:2])
+        flag = "--" + name.replace("_", "-") + ("-cost" if name in AIMS[:2] else "")
         raise ValueError(f"{flag} is {text!r}. Give a number, such as 0.5 or 1200.") from None

@@ -71,7 +71,7 @@ def start(folder: Path, copy_only: bool, solutions: bool, flags: Sequence[str]) 
         print(f"{folder} is a course of its own, {course.title}. Nothing was added.", flush=True)
     else:
         course, added = course_around(folder), len(copy_course(folder, solutions))
-        what = f"{added} notebook{'s' * (added != 1)}"
+        what = "1 notebook" if added == 1 else f"{added} notebooks"
         print(f"Added {what} to {folder}. Any already there are untouched.", flush=True)
     if copy_only:
         return 0

@@ -14,6 +14,7 @@ from course_tools.files import Output
 from course_tools.material import published
 from course_tools.material.attachments import attachments, left_out
 from course_tools.material.key_files import all_keys
+from course_tools.material.source import refuse_a_handout
 
 CONFIG = """\
 c = get_config()
@@ -96,8 +97,7 @@ def _refuse_a_path_in_pieces(course: Course, name: str, texts: Iterable[str]) ->
 
 def lay_out(course: Course, folder: Path) -> int:
     """Write all of it or none. A file that someone else wrote or changed is left as it is."""
-    if course.is_handout:
-        raise CourseError(f"{course.root} is a handout. Give the course that it was released from.")
+    refuse_a_handout(course)
     if behind := stale(course):
         raise CourseError(f"{course.root / behind[0]} is out of date. Run `metrics-course build`.")
     output = Output(folder, "nbgrader")

@@ -14,7 +14,7 @@ from course_checker.course import Course
 from course_checker.settings import CourseError
 from course_tools.authoring.build import stale
 from course_tools.classroom import private, releases
-from course_tools.classroom.case_archives import deal
+from course_tools.classroom.case_archives import draw_for_class
 from course_tools.classroom.case_stamps import public_stamp, stamped
 from course_tools.classroom.private import Term
 from course_tools.classroom.roster import ending, read_roster
@@ -24,6 +24,7 @@ from course_tools.material import published
 from course_tools.material.attachments import attachments, left_out
 from course_tools.material.key_files import key_files
 from course_tools.material.published import not_yet_run
+from course_tools.material.source import refuse_a_handout
 
 VERSION = 1
 PUBLIC_ONLY = "public-cases"  # the tag of a cell that is untrue in a private handout
@@ -50,16 +51,18 @@ def _write(course: Course, term: Term | None, out: Path) -> list[str]:
     """Write the handout and the record of its cases. Return what to tell the instructor."""
     output = Output(out, "release")
     output.prepare()
-    dealt = deal(course, term) if term else {}
+    class_cases = draw_for_class(course, term) if term else {}
     records = []
     if term:
-        records = [releases.release_of(course, term, n, one.digests) for n, one in dealt.items()]
+        records = [
+            releases.release_of(course, term, n, one.digests) for n, one in class_cases.items()
+        ]
         stamps = {record.assignment: record.stamp for record in records}
         news = [line for record in records if (line := _about_new_cases(course, term, record))]
     else:
         stamps, news = {name: public_stamp(course, name) for name in course.assignments}, []
     files = handout_files(course, is_private=term is not None, stamps=stamps)
-    files |= {one.name: one.archive for one in dealt.values()}
+    files |= {one.name: one.archive for one in class_cases.values()}
     # A key that someone has edited would otherwise stay behind in a private handout.
     at_risk = [*files, *(name for name in output.written() if name.startswith("keys/"))]
     output.refuse_to_overwrite(
@@ -86,8 +89,7 @@ def _about_new_cases(course: Course, term: Term, record: releases.Release) -> st
 
 
 def _refuse_folders(course: Course, out: Path) -> None:
-    if course.is_handout:
-        raise CourseError(f"{course.root} is a handout. Release the course that it came from.")
+    refuse_a_handout(course)
     place = out.resolve()
     parts = (course.notebooks, course.exercises, course.solutions, private.folder_of(course))
     if any(place.is_relative_to(part) for part in parts):
@@ -108,10 +110,12 @@ def _term(
     if term is None:
         if resits:
             raise ValueError("A resit needs private cases. Give --roster as well.")
+        if not course.assignments:
+            return None, []
         return None, [
             "With no --roster, the cases are public and the handout has their keys, so a student "
             "can look up the answers. That suits homework. For marks that count, give --roster."
-        ] * bool(course.assignments)
+        ]
     listed = read_roster(roster) if roster else []
     before, now = term.roster, term.roster.joined_by(listed)
     added, folder = len(now.people) - len(before.people), private.folder_of(course)

@@ -17,7 +17,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from course_tools.classroom.cases import Dealer
+from course_tools.classroom.cases import PrivateCases
 from tests.course.assignment_4_by_hand import backtest, events, mistakes, sides, tables
 from tests.course.declared import COURSE, case_of
 from tests.course.test_follow_through import lost, verdicts
@@ -65,7 +65,7 @@ def digest(case):
 
 
 def drawn_digests():
-    private = Dealer(COURSE, NAME, b"a secret")
+    private = PrivateCases(COURSE, NAME, b"a secret")
     return {
         "public": [digest(case_of(NAME, one)) for one in ["example", *IDS[:199]]],
         "private": [digest(private.case(one)) for one in [*IDS[:19], "student-000+resit"]],

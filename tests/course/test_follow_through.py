@@ -10,7 +10,7 @@ from sklearn import metrics
 
 from course_checker.assignments.follow_through import marked
 from course_tools.authoring.build.key_checks import making
-from course_tools.classroom.cases import Dealer
+from course_tools.classroom.cases import PrivateCases
 from tests.course.declared import ASSIGNMENTS, COURSE, case_of
 from tests.course.test_assignments import cells, reader
 
@@ -145,10 +145,10 @@ def test_in_assignment_3_the_figures_follow_the_students_own_threshold():
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_the_public_answers_for_the_same_id_earn_only_the_function(assignment):
-    dealer = Dealer(COURSE, assignment, b"a secret")
+    private_cases = PrivateCases(COURSE, assignment, b"a secret")
     for one in IDS:
         public = {q.name: q.right for q in case_of(assignment, one).questions}
-        earned = [name for name, v in verdicts(dealer.case(one), public).items() if v.points]
+        earned = [name for name, v in verdicts(private_cases.case(one), public).items() if v.points]
         assert earned == [name for name in public if callable(public[name])]
 
 

@@ -17,6 +17,7 @@ from course_tools.files import replace_files
 from course_tools.material import navigation, published, quiz_editions
 from course_tools.material.attachments import attached, left_out
 from course_tools.material.executing import executed, side_by_side
+from course_tools.material.source import refuse_a_handout
 
 
 @dataclass
@@ -30,8 +31,7 @@ class Part:
 
 
 def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
-    if course.is_handout:
-        raise ValueError(f"{course.root} is a handout. Build the course that it was released from.")
+    refuse_a_handout(course)
     stems = [*course.reading, *course.practice]
     for stem in only:
         if stem not in stems:

@@ -9,7 +9,7 @@ from course_checker.assignments.student_sheet import NotOnRoster
 from course_checker.course import Course
 from course_lib.practice.assignments import Case
 from course_tools.classroom.case_stamps import PUBLIC, Claim, public_stamp
-from course_tools.classroom.cases import Dealer, case_digest, refuse_if_not_enrolled
+from course_tools.classroom.cases import PrivateCases, case_digest, refuse_if_not_enrolled
 from course_tools.classroom.private import Term, folder_of, term_of, terms_of
 from course_tools.classroom.releases import Release, releases_in, todays_stamp
 
@@ -37,35 +37,41 @@ class Handout:
 
     def case(self, student_id: str) -> Case:
         student_id = student_id or EXAMPLE_ID
-        dealer = self._dealer(student_id)
-        return dealer.case(student_id) if dealer else case_of(*self._public(student_id))
+        private_cases = self._private_cases(student_id)
+        return (
+            private_cases.case(student_id) if private_cases else case_of(*self._public(student_id))
+        )
 
     def sheet(self, student_id: str) -> str:
         """What `my_case` is given in a student's kernel. It holds no answer."""
         student_id = student_id or EXAMPLE_ID
-        dealer = self._dealer(student_id)
-        return dealer.sheet(student_id) if dealer else sheet_in(*self._public(student_id))
+        private_cases = self._private_cases(student_id)
+        return (
+            private_cases.sheet(student_id)
+            if private_cases
+            else sheet_in(*self._public(student_id))
+        )
 
     def needs_released_key(self, student_id: str) -> bool:
-        dealer = self._dealer(student_id or EXAMPLE_ID)
-        return dealer is not None and dealer.course is not self.course
+        private_cases = self._private_cases(student_id or EXAMPLE_ID)
+        return private_cases is not None and private_cases.course is not self.course
 
     def _public(self, student_id: str) -> tuple[Course, str, str]:
         return self.course, self.assignment, student_id
 
-    def _dealer(self, student_id: str) -> Dealer | None:
+    def _private_cases(self, student_id: str) -> PrivateCases | None:
         """Today's key, with its corrections, for as long as it draws the case that was given."""
         if self.term is None:
             return None
         refuse_if_not_enrolled(self.term.roster, self.assignment, student_id)
         if self.release is None or student_id == EXAMPLE_ID:
-            return Dealer(self.course, self.assignment, self.term.secret)
+            return PrivateCases(self.course, self.assignment, self.term.secret)
         if student_id not in self.release.digests:
             raise NotOnRoster(student_id)
         for course in (self.course, replace(self.course, root=self.release.folder)):
-            dealer = Dealer(course, self.assignment, self.term.secret)
-            if case_digest(dealer.case(student_id)) == self.release.digests[student_id]:
-                return dealer
+            private_cases = PrivateCases(course, self.assignment, self.term.secret)
+            if case_digest(private_cases.case(student_id)) == self.release.digests[student_id]:
+                return private_cases
         raise UnknownCase
 
 

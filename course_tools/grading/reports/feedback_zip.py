@@ -1,9 +1,7 @@
 """All the feedback as one upload, named as Canvas and Moodle match a file to its student."""
 
-import io
 import json
 import re
-import zipfile
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
@@ -13,6 +11,7 @@ from course_tools.classroom.gradebook import Gradebook
 from course_tools.grading.marks.results import MACHINE_FAULT, NEEDS_ITS_COURSE, UNKNOWN_CASE
 from course_tools.grading.reports.pages import Pages
 from course_tools.grading.store.grades import UNMARKED, Grade
+from course_tools.zips import zipped
 
 ZIP = "feedback.zip"
 
@@ -42,11 +41,7 @@ def feedback_zip(
                 f"Send them {pages.file_of(grade.student)}"
             )
         files |= theirs
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, page in files.items():  # with no dates, the same feedback is the same zip
-            archive.writestr(zipfile.ZipInfo(name), page, zipfile.ZIP_DEFLATED)
-    return {ZIP: content.getvalue()} if files else {}, notes
+    return {ZIP: zipped(files)} if files else {}, notes
 
 
 def _for_canvas(pages: Pages, grade: Grade, name: CanvasName) -> dict[str, bytes]:

@@ -75,10 +75,11 @@ def _about(grade: Grade) -> Iterable[str]:
     if grade.status == MACHINE_FAULT:
         yield f"{MACHINE_FAULT}. {grade.result.advice.rstrip('.')}"
     elif grade.status == grade.doubt:
-        own = f", and theirs is {' or '.join(map(repr, sorted(grade.identity.own_ids)))}"
+        own_ids = " or ".join(map(repr, grade.identity.own_ids))
+        own = f", and theirs is {own_ids}" if own_ids else ""
         yield (
             f"{grade.notebook} is {grade.doubt}: it uses {grade.result.student_id!r}"
-            f"{own * bool(grade.identity.own_ids)}. Put yes or no in its row `{ACCEPT}` in {MARKS}"
+            f"{own}. Put yes or no in its row `{ACCEPT}` in {MARKS}"
         )
     elif grade.status not in ("ok", UNMARKED, REFUSED, NEEDS_ITS_COURSE):
         yield f"not graded ({grade.status})"
@@ -102,7 +103,8 @@ def one_slip(grade: Grade) -> str:
             cause = f"errors, the first of them in cell {min(failed)}"
         else:
             cause = verdict.mistake and f"one mistake, {verdict.mistake}"
-        lost[cause] += (verdict.possible - grade.earned[verdict.exercise]) * bool(cause)
+        if cause:
+            lost[cause] += verdict.possible - grade.earned[verdict.exercise]
     for cause, points in lost.items():
         if grade.counts and points and points * 2 >= (grade.result.possible or 0):
             return (

@@ -19,7 +19,7 @@ PAUSES = (0, 2)  # seconds before each further try
 _STOPS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
 
-class _Floor:
+class _MachineLock:
     """Any number of notebooks may run together, until one needs the machine to itself."""
 
     def __init__(self) -> None:
@@ -44,15 +44,15 @@ class _Floor:
             yield
 
 
-_FLOOR = _Floor()
+_MACHINE = _MachineLock()
 
 
 def with_retries(work: Callable[[], R], cancel: threading.Event) -> R:
     """After a fault of the machine, try again with no classmate's notebook running."""
-    with suppress(MachineFault), _FLOOR.shared():
+    with suppress(MachineFault), _MACHINE.shared():
         return work()
     for pause in PAUSES:
-        with _FLOOR.alone():
+        with _MACHINE.alone():
             if cancel.wait(pause):
                 raise Cancelled
             try:

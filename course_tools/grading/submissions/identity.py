@@ -93,6 +93,7 @@ def _each_once(texts: Iterable[str]) -> tuple[str, ...]:
 
 def _clues(person: Person | Enrolled, system: str) -> list[str]:
     """The surest first. A number in Moodle may be a group's, so it counts only with the name."""
-    numbered = f"{system} {person.number} {person.name * (system != CANVAS)}" * bool(person.number)
+    name = "" if system == CANVAS else person.name
+    numbered = f"{system} {person.number} {name}" if person.number else ""
     lasting = [person.login, person.email, person.school_id, person.email.split("@")[0]]
     return [*lasting, numbered, person.name]

@@ -18,8 +18,9 @@ from course_tools.material.attachments import attachments
 from course_tools.material.published import not_yet_run
 from course_tools.publishing.browser import Practice, material
 from course_tools.publishing.browser.packages import Packages
-from course_tools.publishing.browser.runtime import APPS, HERE, KERNEL, PYTHON, runtime, zipped
+from course_tools.publishing.browser.runtime import APPS, HERE, KERNEL, PYTHON, runtime
 from course_tools.publishing.release import PUBLIC_ONLY
+from course_tools.zips import zipped
 
 STARTUP = "course_startup.py"
 KNOWN_AS = {"sklearn": "scikit-learn"}

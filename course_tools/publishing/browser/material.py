@@ -63,4 +63,4 @@ def _archive(course: Course, assignment: str, ids: Sequence[str]) -> bytes:
     if (dealt := archive_of(course, assignment)).exists():
         return dealt.read_bytes()
     sheets = {one: sheet_in(course, assignment, one) for one in [EXAMPLE_ID, *ids]}
-    return case_archives.zipped(sheets, digest(assignment.encode()).encode())
+    return case_archives.archive_of_sheets(sheets, digest(assignment.encode()).encode())

@@ -11,9 +11,10 @@ from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile
 
 from course_tools.files import digest, replace_file
+from course_tools.zips import zipped
 
 HERE = Path(__file__).parent
 PYODIDE, PYTHON, PLATFORM = "314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
@@ -45,14 +46,6 @@ def runtime() -> dict[str, bytes]:
         with TemporaryDirectory() as work:
             replace_file(cached, zipped(_made(Path(work))))
     return unzipped(cached)
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files give the same bytes."""
-    with ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in sorted(files.items()):
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def unzipped(source: Path | io.BytesIO) -> dict[str, bytes]:

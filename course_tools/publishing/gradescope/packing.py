@@ -1,9 +1,7 @@
 """Make the zip that Gradescope takes: two scripts, our own packages, and the course."""
 
-import io
 import json
 import sys
-import zipfile
 from pathlib import Path
 
 from course_checker.course import Course, installed
@@ -17,6 +15,8 @@ from course_tools.grading.running.limits import Limits
 from course_tools.material import environment, needs, published
 from course_tools.material.attachments import attachments
 from course_tools.material.key_files import all_keys
+from course_tools.material.source import refuse_a_handout
+from course_tools.zips import zipped
 
 VERSION = 1
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -42,7 +42,7 @@ def pack(course: Course, notebook: str, out: Path, limits: Limits) -> int:
         "python-version.txt": "{}.{}".format(*sys.version_info),
         "requirements.txt": "\n".join([*environment.pinned(needs.needed_to_mark(course)), ""]),
     }
-    replace_file(out, _zipped(files | {name: text.encode() for name, text in texts.items()}))
+    replace_file(out, _sealed_zip(files | {name: text.encode() for name, text in texts.items()}))
     out.chmod(0o600)
     print(f"Upload {out} to a programming assignment, and set its autograder points to {possible}.")
     secrets = "the keys, the roster and the secret" if roster else "the keys"
@@ -88,8 +88,7 @@ def _refuse_without_emails(roster: Roster) -> None:
 
 
 def _refuse_early(course: Course, notebook: str, out: Path) -> None:
-    if course.is_handout:
-        raise CourseError(f"{course.root} is a handout. Give the course that it was released from.")
+    refuse_a_handout(course)
     if notebook not in course.practice:
         cure = guess(notebook, course.practice) or f" Choose from {', '.join(course.practice)}."
         raise ValueError(f"The course has no {notebook!r}.{cure}")
@@ -106,14 +105,6 @@ def _refuse_early(course: Course, notebook: str, out: Path) -> None:
             )
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.comment = bytes(_SEAL)
-        for name in sorted(files):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, whose permissions these are
-            entry.external_attr = (0o100755 if name in SCRIPTS else 0o100644) << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
-    content = buffer.getvalue()[:-_SEAL]
+def _sealed_zip(files: dict[str, bytes]) -> bytes:
+    content = zipped(files, programs=SCRIPTS, comment=bytes(_SEAL))[:-_SEAL]
     return content + digest(content).encode()

@@ -114,12 +114,12 @@ def test_canvas_can_match_each_file_of_the_feedback(term, capsys):
     assert grade(zipped(Path("in.zip"), files), OUT, "--course", course.root) == 0
     with zipfile.ZipFile(OUT / "feedback.zip") as archive:
         assert archive.namelist() == [
-            "a_LATE_411_901_feedback.ipynb",
             "LATE_anon_x7Kp2_903_feedback.ipynb",
+            "a_LATE_411_901_feedback.ipynb",
             "e_415_905_feedback.html",
             "team_n2_412_902_feedback.ipynb",
         ]
-        notebook = json.loads(archive.read(archive.namelist()[0]))
+        notebook = json.loads(archive.read(archive.namelist()[1]))
     nbformat.validate(notebook)
     [source] = [cell["source"] for cell in notebook["cells"]]
     assert "17 of 20" in source and "Costs &#36;5" in source

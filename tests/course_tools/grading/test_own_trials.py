@@ -37,14 +37,14 @@ def course(tmp_path):
 
 def test_the_secret_and_the_id_decide_the_calls_and_the_sheet_has_none_of_them(course):
     def calls(secret, student_id):
-        return cases.Dealer(course, "mine", secret).case(student_id).questions[0].calls
+        return cases.PrivateCases(course, "mine", secret).case(student_id).questions[0].calls
 
     ours = calls(b"one", "ana")
     assert ours == calls(b"one", "ana")
     public = cases.case_for(course, "mine", "ana").questions[0].calls
     for other in (calls(b"two", "ana"), calls(b"one", "bo"), calls(b"one", "ana+resit"), public):
         assert [call for call in ours if call in other] == [[1], [2]]
-    sheet = json.loads(cases.Dealer(course, "mine", b"one").sheet("ana"))
+    sheet = json.loads(cases.PrivateCases(course, "mine", b"one").sheet("ana"))
     assert sheet["forms"][0]["inputs"] == [[1], [2]]
 
 

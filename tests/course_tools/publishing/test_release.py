@@ -112,8 +112,8 @@ def test_a_student_sees_the_case_that_they_are_marked_on(root, monkeypatch, caps
 
 def test_forms_are_the_same_for_everyone_but_for_the_words_to_choose_from():
     for name in installed().assignments:
-        dealer = cases.Dealer(installed(), name, b"secret")
-        forms = [json.loads(dealer.sheet(str(n)))["forms"] for n in range(8)]
+        private_cases = cases.PrivateCases(installed(), name, b"secret")
+        forms = [json.loads(private_cases.sheet(str(n)))["forms"] for n in range(8)]
         for form in (form for one in forms for form in one):
             options = form.pop("options", [])
             assert options == sorted(options)
