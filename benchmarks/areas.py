@@ -16,7 +16,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import course_lib as cl
 from course_lib import examples
-from course_lib.metrics.inputs import Array, Flags
+from course_lib.validation.inputs import Array, Flags
 
 
 def cases(rows: int, prevalence: float) -> tuple[Flags, Array]:

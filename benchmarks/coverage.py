@@ -17,10 +17,10 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 import course_lib as cl
-from course_lib.metrics import measures
-from course_lib.metrics.intervals import Ends, Estimate, Z
-from course_lib.metrics.samples import AREAS, Cases, Scored
-from course_lib.metrics.table import Table
+from course_lib.display import Table
+from course_lib.uncertainty import measures
+from course_lib.uncertainty.intervals import Ends, Estimate, Z
+from course_lib.uncertainty.samples import AREAS, Cases, Scored
 
 POSITIVES = (5, 10, 30, 100)  # on average: the number varies from sample to sample
 MEASURES = measures.MEASURES | {

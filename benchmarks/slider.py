@@ -15,7 +15,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 import course_lib as cl
-from course_lib.metrics.inputs import Array, Flags
+from course_lib.validation.inputs import Array, Flags
 from course_lib.views import sweep_charts
 from course_lib.views.curve import Curve
 from tests.course import lab

@@ -22,7 +22,11 @@ import numpy as np
 MOST_ITEMS = 1_000
 MOST_CHARACTERS = 500
 DEEPEST = 4
-LIBRARIES = {"course_lib.metrics": "course_lib", "sklearn": "scikit-learn"}
+LIBRARIES = {
+    "course_lib.metrics": "course_lib",
+    "course_lib.uncertainty": "course_lib",
+    "sklearn": "scikit-learn",
+}
 
 Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
 

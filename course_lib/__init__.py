@@ -10,15 +10,15 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from course_lib.display import table
 from course_lib.metrics.binary import Confusion, confusion
 from course_lib.metrics.calibration import brier, log_loss, reliability
-from course_lib.metrics.comparison import compare
-from course_lib.metrics.intervals import wilson
 from course_lib.metrics.multiclass import multiclass
-from course_lib.metrics.resampling import bootstrap
-from course_lib.metrics.table import table
 from course_lib.metrics.thresholds import sweep
 from course_lib.moved import MovedModules
+from course_lib.uncertainty.comparison import compare
+from course_lib.uncertainty.intervals import wilson
+from course_lib.uncertainty.resampling import bootstrap
 
 if TYPE_CHECKING:
     from course_lib.views.any_scores import explore

@@ -7,6 +7,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED = {
+    "course_lib.metrics.inputs": "course_lib.validation.inputs",
+    "course_lib.metrics.intervals": "course_lib.uncertainty.intervals",
     "course_lib.practice.agreement": "course_checker.agreement",
     "course_lib.practice.assignments.case": "course_checker.assignments.case",
     "course_lib.practice.shapes": "course_checker.shapes",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from course_checker.course import installed
-from course_lib.metrics.inputs import listed
-from course_lib.metrics.intervals import wilson
+from course_lib.uncertainty.intervals import wilson
+from course_lib.validation.inputs import listed
 from course_record.decision import rule, saving_range
 from course_record.facts import Facts, counted, money, percent
 

@@ -12,8 +12,8 @@ from typing import NoReturn
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
-from course_lib.metrics.suspicions import GAPS
+from course_lib.validation.inputs import Array, Flags
+from course_lib.validation.suspicions import GAPS
 from course_record.delimited import NOT_UTF8, UNDECODED, Row, quoted
 from course_record.grids import plain
 

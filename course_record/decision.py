@@ -2,7 +2,7 @@
 
 import math
 
-from course_lib.metrics.intervals import Estimate
+from course_lib.uncertainty.intervals import Estimate
 from course_record.facts import Facts, Interval, Versus, counted, exact, money, percent
 
 SURE = "is unlikely to be luck"

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from course_lib.display import Table, shown
 from course_lib.metrics.binary import Confusion
-from course_lib.metrics.table import Table, shown
 from course_record import decision
 from course_record.audit import Finding, findings
 from course_record.facts import (

@@ -9,10 +9,10 @@ from importlib.metadata import version
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import inputs
 from course_lib.metrics.binary import decided_cases
-from course_lib.metrics.inputs import Array
-from course_lib.metrics.samples import Cases, Scored
+from course_lib.uncertainty.samples import Cases, Scored
+from course_lib.validation import inputs
+from course_lib.validation.inputs import Array
 from course_lib.views.curve import Curve
 from course_record import uncertainty
 from course_record.facts import SCORE_MEANS, Scores, Service, Validation, Versus, shortest

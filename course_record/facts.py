@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context
 
-from course_lib.metrics import measures
 from course_lib.metrics.binary import Confusion
-from course_lib.metrics.intervals import Estimate
+from course_lib.uncertainty import measures
+from course_lib.uncertainty.intervals import Estimate
 from course_lib.views.curve import Curve
 
 RATES = ("precision", "recall", "f1", "specificity", "accuracy")

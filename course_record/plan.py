@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_lib.metrics import inputs
 from course_lib.metrics.thresholds import Sweep
+from course_lib.validation import inputs
 from course_record.facts import CHOSEN_ON
 
 # Each reads as "with these options, and without those, say this".

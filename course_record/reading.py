@@ -5,8 +5,8 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 
-from course_lib.metrics import suspicions
-from course_lib.metrics.inputs import Array, Flags
+from course_lib.validation import suspicions
+from course_lib.validation.inputs import Array, Flags
 from course_record import columns
 from course_record.alignment import columns_at
 from course_record.columns import Column

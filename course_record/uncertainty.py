@@ -5,12 +5,13 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from course_lib.metrics import inputs, measures
 from course_lib.metrics.binary import share
-from course_lib.metrics.inputs import Array
-from course_lib.metrics.intervals import Estimate, z_for
-from course_lib.metrics.measures import MEASURES, Measure
-from course_lib.metrics.samples import AREAS, Scored, Verdicts
+from course_lib.uncertainty import measures
+from course_lib.uncertainty.intervals import Estimate, z_for
+from course_lib.uncertainty.measures import MEASURES, Measure
+from course_lib.uncertainty.samples import AREAS, Scored, Verdicts
+from course_lib.validation import inputs
+from course_lib.validation.inputs import Array
 from course_record.facts import GROUP_RATES, RATES, Group, Interval
 from course_record.plan import Aim
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
+from course_lib.validation.inputs import Array, Flags
 
 
 def caravan() -> tuple[Array, Flags]:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
+from course_lib.validation.inputs import Array, Flags
 
 QUEUES = ("how-do-I", "billing", "bug report", "takeover")
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
+from course_lib.validation.inputs import Array, Flags
 
 # The judge's TP, FN, FP and TN on each chatbot's replies.
 CELLS = {"A": (304, 41, 14, 391), "B": (250, 140, 12, 348), "C": (270, 165, 12, 303)}

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import inputs
-from course_lib.metrics.inputs import Array, Flags
-from course_lib.metrics.table import ShownAsTables, Table
+from course_lib.display import ShownAsTables, Table
+from course_lib.validation import inputs
+from course_lib.validation.inputs import Array, Flags
 
 
 def share(part: float, whole: float) -> float:

@@ -6,7 +6,7 @@ from statistics import NormalDist, median
 from typing import Any
 
 from course_lib.metrics.binary import Confusion
-from course_lib.metrics.suspicions import spells_a_gap
+from course_lib.validation.suspicions import spells_a_gap
 
 PADDING = -100  # the label that deep-learning libraries give to it
 CURE = "If these classes are right, list them all in labels=."

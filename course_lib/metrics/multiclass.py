@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import false_classes, inputs, suspicions
+from course_lib.display import ShownAsTables, Table
+from course_lib.metrics import false_classes
 from course_lib.metrics.binary import Confusion, share
-from course_lib.metrics.table import ShownAsTables, Table
+from course_lib.validation import inputs, suspicions
 
 AVERAGES = ("macro", "weighted", "micro")
 MOST_CLASSES = 2_000

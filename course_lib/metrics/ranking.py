@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_lib.metrics import inputs
-from course_lib.metrics.inputs import Array, Flags
+from course_lib.validation import inputs
+from course_lib.validation.inputs import Array, Flags
 
 
 def flags(scores: Array, threshold: float) -> Flags:

@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import inputs, intervals, suspicions
+from course_lib.display import ShownAsTables, Table
 from course_lib.metrics.binary import Confusion, share
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.metrics.ranking import Ladder, Ranking, rank
-from course_lib.metrics.table import ShownAsTables, Table
+from course_lib.uncertainty import intervals
+from course_lib.validation import inputs, suspicions
+from course_lib.validation.inputs import Array, Flags
 
 
 @dataclass(frozen=True, eq=False, repr=False)

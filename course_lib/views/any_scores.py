@@ -7,9 +7,9 @@ from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import inputs
 from course_lib.metrics.binary import Confusion
 from course_lib.metrics.thresholds import Sweep, sweep
+from course_lib.validation import inputs
 from course_lib.views import score_axis, sweep_charts
 from course_lib.views.chart import Axis, Chart
 from course_lib.views.counts import in_words, matrix, meters

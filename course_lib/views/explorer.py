@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from course_lib.metrics import inputs
+from course_lib.validation import inputs
 from course_lib.views.frames import Position, Spec, describe
 from course_lib.views.live import Control, Live, Setting, Stop
 from course_lib.views.picture import Picture

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import inputs
+from course_lib.validation import inputs
 
 KEPT = ".thresholds.json"  # beside the notebook
 VERSION = 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from course_lib.metrics.table import shown
+from course_lib.display import shown
 from course_lib.views.live import Moving, live
 from course_lib.views.palette import FP, MUTED, RULE, TP
 from course_lib.views.panel import Panel

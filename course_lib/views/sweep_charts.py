@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.display import shown
 from course_lib.metrics.binary import Confusion
-from course_lib.metrics.table import shown
 from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
 from course_lib.views.curve import Curve
 from course_lib.views.live import Moving, live, part

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from course_lib.metrics.inputs import Array
+from course_lib.validation.inputs import Array
 from course_record import columns
 from course_record.columns import Column
 from course_record.delimited import naming

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from course_lib.metrics.binary import confusion, share
-from course_lib.metrics.inputs import Array
 from course_lib.practice import Function, Mistake, Numbers, Open, Selection, quiz
+from course_lib.validation.inputs import Array
 
 from .shared import GRID, NEARLY_TIED, OTHER_SCALES, described, on_a_grid, scored
 

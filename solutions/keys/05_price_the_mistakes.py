@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array
 from course_lib.practice import Function, Mistake, Number, Numbers, quiz
+from course_lib.validation.inputs import Array
 
 from .shared import GRID, NEARLY_TIED, OTHER_SCALES, on_a_grid, scored, ties_split
 

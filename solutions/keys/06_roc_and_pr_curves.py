@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, count
 from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
+from course_lib.validation.inputs import Array, count
 
 from .shared import any_scores, ties_split
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, count
 from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
+from course_lib.validation.inputs import Array, count
 
 SORTER = np.array([[760, 36, 4], [45, 129, 6], [5, 7, 8]])
 TOTALS = {"paper": 800, "plastic": 180, "battery": 20}

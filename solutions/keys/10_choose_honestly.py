@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from course_lib.metrics.binary import share
-from course_lib.metrics.inputs import Array, count
-from course_lib.metrics.intervals import wilson
 from course_lib.metrics.thresholds import sweep
 from course_lib.practice import Choice, Function, Mistake, Number, Numbers, Open, quiz
+from course_lib.uncertainty.intervals import wilson
+from course_lib.validation.inputs import Array, count
 
 from .shared import GRID, OTHER_SCALES, UNDER_ONE, on_a_grid, scored
 

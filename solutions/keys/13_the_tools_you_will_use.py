@@ -5,8 +5,8 @@ The fitted figures are written out, so that marking fits no model. A test fits e
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array
 from course_lib.practice import Function, Mistake, Number, Numbers, quiz
+from course_lib.validation.inputs import Array
 
 from .shared import any_scores
 

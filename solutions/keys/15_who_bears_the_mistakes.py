@@ -3,8 +3,8 @@
 import random
 
 from course_lib import Confusion, wilson
-from course_lib.metrics.inputs import Flags
 from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
+from course_lib.validation.inputs import Flags
 
 SIZES = {"local": (100, 1_900), "abroad": (80, 320)}  # frauds, and honest transfers
 

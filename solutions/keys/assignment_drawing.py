@@ -11,8 +11,8 @@ from typing import Protocol
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.practice.assignments import Dice, Unfair
+from course_lib.validation.inputs import Array, Flags
 
 COLOURS = ("amber", "blue", "green", "grey", "orange", "pink", "purple", "red", "white", "yellow")
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from course_lib.metrics.binary import Confusion
-from course_lib.metrics.inputs import Array
 from course_lib.practice import Mistake
+from course_lib.validation.inputs import Array
 
 # TP, FP, FN and TN. The small ones leave a row or a column empty, to bring out 0/0.
 CELLS = [

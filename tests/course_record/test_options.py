@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import course_lib as cl
-from course_lib.metrics.samples import Cases, Verdicts
+from course_lib.uncertainty.samples import Cases, Verdicts
 from course_record.decision import sentences
 from course_record.uncertainty import groups
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.display import shown
 from course_lib.metrics.binary import Confusion, confusion
-from course_lib.metrics.inputs import Array, Flags
-from course_lib.metrics.table import shown
+from course_lib.validation.inputs import Array, Flags
 from course_lib.views import counts
 from course_lib.views.chart import DASHED, Axis, Chart
 from course_lib.views.explorer import Explorer

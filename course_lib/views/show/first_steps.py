@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from operator import ge
 from typing import Any
 
-from course_lib.metrics.inputs import Array, Flags
-from course_lib.metrics.table import shown
+from course_lib.display import shown
 from course_lib.metrics.thresholds import sweep
+from course_lib.validation.inputs import Array, Flags
 from course_lib.views import counts, score_axis
 from course_lib.views.chart import Axis, Chart
 from course_lib.views.explorer import Explorer

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array
-from course_lib.metrics.table import shown
+from course_lib.display import shown
 from course_lib.metrics.thresholds import Sweep, sweep
+from course_lib.validation.inputs import Array
 from course_lib.views import counts, sweep_charts
 from course_lib.views.chart import DASHED, Axis, Chart
 from course_lib.views.curve import Curve

@@ -3,8 +3,8 @@
 import numpy as np
 
 from course_lib.examples.simulated import two_bells
-from course_lib.metrics.intervals import wilson
 from course_lib.metrics.thresholds import sweep
+from course_lib.uncertainty.intervals import wilson
 from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
 from course_lib.views.explorer import Explorer
 from course_lib.views.live import Control, live, part, slider

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_lib.metrics.table import shown
+from course_lib.display import shown
 from course_lib.metrics.thresholds import Sweep
 from course_lib.views import counts
 from course_lib.views.chart import DASHED, Axis, Chart

@@ -3,7 +3,7 @@
 import math
 from operator import truediv
 
-from course_lib.metrics.table import shown
+from course_lib.display import shown
 from course_lib.metrics.thresholds import Sweep
 from course_lib.views import counts
 from course_lib.views.chart import DASHED, DOTTED, Axis, Chart

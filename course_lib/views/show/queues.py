@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from course_lib.display import shown
 from course_lib.examples.simulated import QUEUES, routed
 from course_lib.metrics.multiclass import AVERAGES, Multiclass, multiclass
-from course_lib.metrics.table import shown
 from course_lib.views import counts
 from course_lib.views.explorer import Explorer
 from course_lib.views.live import live, slider, steps

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.metrics.thresholds import Sweep, sweep
+from course_lib.validation.inputs import Array, Flags
 from course_lib.views import counts, score_axis, sweep_charts
 from course_lib.views.chart import DASHED, Axis, Chart
 from course_lib.views.curve import Curve

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from course_lib.metrics.binary import Confusion
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.metrics.thresholds import Sweep, sweep
 from course_lib.practice.assignments import Followed
+from course_lib.validation.inputs import Array, Flags
 
 from ..assignment_cells import cells_of, counted_on
 from .facts import Facts

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.metrics.thresholds import Sweep, sweep
 from course_lib.practice.assignments import Dice, pick, shuffled
+from course_lib.validation.inputs import Array, Flags
 
 from ..assignment_drawing import (
     COLOURS,

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.metrics.multiclass import Multiclass, multiclass
 from course_lib.metrics.thresholds import Sweep, sweep
 from course_lib.practice.assignments import Dice, Unfair, pick, shuffled
+from course_lib.validation.inputs import Array, Flags
 
 from ..assignment_drawing import COLOURS, Apart, in_order, truth, whole_scores
 

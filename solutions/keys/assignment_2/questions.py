@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.practice import Function, Mistake, Number, Numbers
 from course_lib.practice.assignments import Case, Dice, Misreading, Threshold, Written
+from course_lib.validation.inputs import Array, Flags
 
 from ..shared import any_scores, drawn_scores, safe_to_round
 from .answers import answers, follow

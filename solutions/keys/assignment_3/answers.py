@@ -7,10 +7,10 @@ from typing import Any
 
 from course_lib.metrics.binary import Confusion
 from course_lib.metrics.calibration import brier
-from course_lib.metrics.intervals import wilson
 from course_lib.metrics.thresholds import sweep
 from course_lib.practice import Number
 from course_lib.practice.assignments import Followed
+from course_lib.uncertainty.intervals import wilson
 
 from ..assignment_cells import cells_of, counted_on, took_counting
 from .facts import Batch, Facts, carried

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from course_lib.metrics.calibration import brier
-from course_lib.metrics.intervals import Z, wilson
 from course_lib.practice import Function, Mistake, Number, Numbers
 from course_lib.practice.assignments import Case, Misreading, Threshold, Written
+from course_lib.uncertainty.intervals import Z, wilson
 
 from .answers import FORMULAS, cheapest, follow, precision_there, reported
 from .brief import SETTINGS, brief

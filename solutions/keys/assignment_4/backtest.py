@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.metrics.thresholds import sweep
+from course_lib.validation.inputs import Array, Flags
 
 from .facts import Table
 

@@ -1,6 +1,6 @@
 """The words and the data that a student is given."""
 
-from course_lib.metrics.inputs import Array
+from course_lib.validation.inputs import Array
 
 from .facts import Facts
 

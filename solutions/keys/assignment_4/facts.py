@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from course_lib.metrics.inputs import Array, Flags
 from course_lib.practice.assignments import Dice, Unfair, pick, shuffled
+from course_lib.validation.inputs import Array, Flags
 
 from ..assignment_drawing import Apart
 

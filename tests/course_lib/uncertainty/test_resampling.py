@@ -5,9 +5,9 @@ import pytest
 
 import course_lib as cl
 from course_lib import examples
-from course_lib.metrics import resampling
-from course_lib.metrics.intervals import Estimate
-from course_lib.metrics.samples import Cases
+from course_lib.uncertainty import resampling
+from course_lib.uncertainty.intervals import Estimate
+from course_lib.uncertainty.samples import Cases
 
 
 @pytest.mark.parametrize("paired", [False, True])

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from course_lib.metrics import inputs
 from course_lib.metrics.binary import Confusion, share
+from course_lib.validation import inputs
 
 TP, FP, FN, TN = range(4)
 

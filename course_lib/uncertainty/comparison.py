@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import inputs, measures, suspicions
-from course_lib.metrics.intervals import Estimate
-from course_lib.metrics.samples import AREAS, Cases, Scored
-from course_lib.metrics.table import ShownAsTables, Table, shown
+from course_lib.display import ShownAsTables, Table, shown
+from course_lib.uncertainty import measures
+from course_lib.uncertainty.intervals import Estimate
+from course_lib.uncertainty.samples import AREAS, Cases, Scored
+from course_lib.validation import inputs, suspicions
 
 AT_A_THRESHOLD = [name for name in measures.MEASURES if name != "prevalence"]
 SHOWN = ("cost", "precision", "recall", "specificity", "accuracy", "f1", *AREAS)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
-from course_lib.metrics import inputs
+from course_lib.validation import inputs
 
 Z = NormalDist().inv_cdf(0.975)  # 95% of a bell curve lies within this many deviations
 Ends = tuple[float, float]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from course_lib.metrics import suspicions
+from course_lib.validation import suspicions
 
 Flags = NDArray[np.bool_]
 Array = NDArray[Any]

@@ -12,12 +12,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import inputs, intervals, ranking
+from course_lib.metrics import ranking
 from course_lib.metrics.binary import Confusion, tally
-from course_lib.metrics.inputs import Array, Flags
-from course_lib.metrics.intervals import Estimate, Z
-from course_lib.metrics.measures import FN, FP, MEASURES, TN, TP, Measure, bill
 from course_lib.metrics.thresholds import Sweep
+from course_lib.uncertainty import intervals
+from course_lib.uncertainty.intervals import Estimate, Z
+from course_lib.uncertainty.measures import FN, FP, MEASURES, TN, TP, Measure, bill
+from course_lib.validation import inputs
+from course_lib.validation.inputs import Array, Flags
 
 AREAS = ("roc_auc", "average_precision")
 # The shares whose denominator is the same for every model.

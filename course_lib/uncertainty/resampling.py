@@ -10,11 +10,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import inputs, measures, suspicions
-from course_lib.metrics.inputs import Array
-from course_lib.metrics.intervals import Ends, Estimate
 from course_lib.metrics.ranking import Ladder
-from course_lib.metrics.samples import AREAS, Cases, Scored
+from course_lib.uncertainty import measures
+from course_lib.uncertainty.intervals import Ends, Estimate
+from course_lib.uncertainty.samples import AREAS, Cases, Scored
+from course_lib.validation import inputs, suspicions
+from course_lib.validation.inputs import Array
 
 METRICS = (*AREAS, *measures.MEASURES, "cost")
 

@@ -11,9 +11,9 @@ from scipy import optimize, special, stats
 import course_lib as cl
 from benchmarks import coverage
 from course_lib import examples
-from course_lib.metrics import intervals, measures
-from course_lib.metrics.intervals import Z
-from course_lib.metrics.samples import AREAS, Cases, Scored, Verdicts
+from course_lib.uncertainty import intervals, measures
+from course_lib.uncertainty.intervals import Z
+from course_lib.uncertainty.samples import AREAS, Cases, Scored, Verdicts
 
 
 def numbers(estimate):
