@@ -175,7 +175,8 @@ def _listing(files: Mapping[str, str]) -> bytes:
 
 def _listed(receipt: Path) -> dict[str, str]:
     try:
-        listed = json.loads(receipt.read_bytes())["files"]
+        saved = json.loads(receipt.read_bytes())
+        listed = saved["files"] if "version" in saved else saved  # a stored site may have none
         return {n: d for n, d in listed.items() if ".." not in Path(n).parts and not Path(n).anchor}
     except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
         return {}  # then no file counts as ours, and none is touched

@@ -22,7 +22,7 @@ def program(*names: str) -> str:
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"{names[0]} is not on the PATH: docs/site.md says how to install it")
+        give_up(f"{names[0]} is not on the PATH: docs/contributing.md says how to install it")
     return path
 
 

@@ -1,11 +1,16 @@
 """The manual's examples run, and its commands are the ones that CI uses."""
 
 import re
+import shlex
 
+import numpy as np
+import pandas as pd
 import pytest
 
+import course_lib as cl
 from course_checker.course import installed
 from course_lib import examples
+from course_tools.cli import main, parser
 
 
 def text(name):
@@ -17,6 +22,34 @@ def test_the_examples_run(page, name):
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", text(f"docs/{page}.md"), re.DOTALL)), names)
     assert repr(names[name]).startswith(("Explorer:", "Figure:"))
+
+
+def test_the_examples_of_a_record_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for seed, name in enumerate(("test", "validation")):
+        dice = np.random.default_rng(seed)
+        real = dice.random(300) < 0.2
+        risks = {column: dice.beta(2 + 3 * real, 4) for column in ("risk", "old_risk")}
+        pd.DataFrame({"outcome": np.where(real, "fraud", "ok")} | risks).to_csv(f"{name}.csv")
+    page = text("docs/records.md")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names := {})
+    assert cl.load_record("record.json") == names["record"]
+    commands = re.findall(r"(?m)^metrics-course (report .*)", page)
+    assert [main(shlex.split(command)) for command in commands] == [0, 0]
+
+
+def test_no_page_has_python_that_no_test_runs():
+    """The keys that three of them show are built and graded in test_own_assignment.py."""
+    pages = {path.stem for path in installed().root.glob("docs/*.md") if "```python" in text(path)}
+    assert pages == {"library", "explorers", "records", "assignments", "exercises", "own-course"}
+
+
+def test_every_command_line_in_the_manual_is_accepted():
+    pages = ["README.md", *installed().root.glob("docs/*.md")]
+    lines = re.findall(r"(?m)^ *metrics-course (.*)", "\n".join(map(text, pages)))
+    assert len(lines) > 10
+    for line in lines:
+        assert parser().parse_args(shlex.split(line, comments=True)).run
 
 
 def test_the_readmes_example_gives_what_it_says():

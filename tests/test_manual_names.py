@@ -21,7 +21,7 @@ SHORT_FOR = {"cl": "course_lib", "examples": "course_lib.examples", "page": "cou
 PACKAGES = ("course_checker", "course_lib", "course_record", "course_tools")
 FOLDERS = (*PACKAGES, "tests", "benchmarks", "docs", ".ci")
 # Names that belong to other programs, and made-up names of a reader's own.
-NOT_OURS = {"--ip", "memfd", "anon_412", "studenta_412", "hw_v9"}
+NOT_OURS = {"--ip", "--no-sync", "memfd", "anon_412", "studenta_412", "hw_v9"}
 
 
 def text(page):
@@ -83,7 +83,7 @@ def dotted_names(page):
 
 def names_in_tables(page):
     """Under a heading such as "In `course_lib.views`", the first column lists what is in that."""
-    table = r"^\| (?:In )?`((?:course_|examples)[\w./]*)` \|.*\n((?:\|.*\n)+)"
+    table = r"^\| (?:In |(?=`examples))`((?:course_|examples)[\w./]*)` \|.*\n((?:\|.*\n)+)"
     for home, rows in re.findall(table, text(page), re.M):
         for cell in re.findall(r"^\|([^|]*)", rows, re.M):
             for name in re.findall(r"`([\w./]+)", cell):

@@ -23,13 +23,14 @@ def examples(page, language):
 
 
 [TOML], (KEY, SOLUTION) = examples("assignments", "toml"), examples("assignments", "python")
-ANSWER, LINE, FEEDBACK, FUNCTION, QUIZ = examples("exercises", "python")
+FEEDBACK, FUNCTION, QUIZ = examples("exercises", "python")
+ANSWER, FIRST_KEY = examples("own-course", "python")
 LESSON, KEY_FILE = "01_ten_scores", "solutions/keys/filter.py"
 PRACTICE_KEY = "\n".join([FEEDBACK, FUNCTION, QUIZ.replace("quiz(", "miss = quiz(")])
 PRACTICE_KEY = re.sub(r"(?m)^print.*", "", PRACTICE_KEY) + "EXERCISES = [recall, bill, miss]\n"
 PRACTICE = [
     "from course_lib.practice import check",
-    ANSWER,
+    ANSWER.replace("churn", "axle"),
     'check("axle_recall")',
     "### BEGIN SOLUTION\ndef axle_bill(misses, price): return misses * price\n### END SOLUTION",
     'check("axle_bill")',
@@ -124,8 +125,7 @@ def test_the_exercises_are_built_released_and_graded(built, tmp_path):
 
 
 def test_the_one_line_key_is_enough(root):
-    key = f"from course_lib.practice import Number\nEXERCISES = (\n{LINE})"
-    (root / f"solutions/keys/{LESSON}.py").write_text(key, encoding="utf-8")
+    (root / f"solutions/keys/{LESSON}.py").write_text(FIRST_KEY, encoding="utf-8")
     [exercise] = exercises_of(read_course(root), LESSON)
     exec(ANSWER, variables := {})
     assert exercise.judge(exercise.observe(variables)).status == "right"
