@@ -1,6 +1,7 @@
 """An explorer in a notebook: a position that Python and the browser share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
@@ -8,15 +9,15 @@ import anywidget
 import traitlets
 from IPython import get_ipython
 
+from course_lib.validation import inputs
 from course_lib.views import page
-from course_lib.views.explorer import Explorer
 from course_lib.views.frames import describe
-from course_lib.views.live import Control, Live
+from course_lib.views.live import Control, Live, Setting, Stop
 from course_lib.views.palette import stylesheet
 from course_lib.views.picture import Bundle, Picture
 
 
-class ExplorerWidget(Explorer, anywidget.AnyWidget):
+class ExplorerWidget(anywidget.AnyWidget):
     _esm = page.PLAYER + "export default { initialize, render };"
     _css = stylesheet()
     _ipython_display_ = None  # ipywidgets 7 has one, which would be used in place of our bundle
@@ -25,9 +26,11 @@ class ExplorerWidget(Explorer, anywidget.AnyWidget):
     key = traitlets.Unicode().tag(sync=True)  # by which an output finds this widget in the browser
 
     def __init__(self, picture: Picture, controls: Sequence[Control], readout: Live[str]) -> None:
-        Explorer.__init__(self, picture, controls, readout)
+        self._picture, self._readout = picture, readout
+        self._controls = {control.name: control for control in controls}
+        self._own_stops = {control.name: control.stops for control in controls}
         spec, key = describe(picture, controls, readout), f"cl-{uuid4().hex}"
-        anywidget.AnyWidget.__init__(self, spec=spec, position=spec["start"], key=key)
+        super().__init__(spec=spec, position=spec["start"], key=key)
         names = list(self._controls)
         self.add_traits(**{control.name: traitlets.Any(control.start) for control in controls})
         self._register_validator(lambda _, new: self._allowed(new.trait.name, new.value), names)
@@ -41,6 +44,31 @@ class ExplorerWidget(Explorer, anywidget.AnyWidget):
     def _moved_in_browser(self, change: traitlets.Bunch) -> None:
         for name, index in change.new.items():
             setattr(self, name, self._controls[name].stops[index])
+
+    def _allowed(self, name: str, value: Stop) -> Stop:
+        control = self._controls[name]
+        if control.kind == "slider":
+            wanted = inputs.number(value, name)
+            if control.exact or wanted in control.stops:
+                return wanted
+            wanted = min(max(wanted, control.stops[0]), control.stops[-1])
+            return min(control.stops, key=lambda stop: abs(stop - wanted))
+        if value not in control.stops:
+            raise ValueError(f"{name} is {value!r}. Choose one of {control.stops}.")
+        return value
+
+    def _move(self, name: str, value: Stop) -> None:
+        if value not in self._controls[name].stops:
+            stops = sorted([*self._own_stops[name], value])
+            self._controls[name] = replace(self._controls[name], stops=stops, start=value)
+            self.spec = describe(self._picture, list(self._controls.values()), self._readout)
+        self.position = self.position | {name: self._controls[name].stops.index(value)}
+
+    def _setting(self) -> Setting:
+        return {name: getattr(self, name) for name in self._controls}
+
+    def __repr__(self) -> str:
+        return f"Explorer: {self._picture.title}\n{self._readout.at(self._setting())}"
 
     def _repr_mimebundle_(self, **options: Any) -> Bundle:
         setting = self._setting()

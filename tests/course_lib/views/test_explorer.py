@@ -13,6 +13,7 @@ from course_lib import examples
 from course_lib.views import page, show
 from course_lib.views.any_scores import parts
 from course_lib.views.curve import Curve
+from course_lib.views.explorer import Explorer
 from course_lib.views.frames import describe
 from course_lib.views.live import steps
 from tests.course_lib.views.gallery import EXPLORERS, INBOX, TEN, built, frames
@@ -39,6 +40,11 @@ def test_the_threshold_can_be_observed_and_linked():
     stock.value = 59
     explorer.position = {"threshold": 0}  # as the browser does
     assert (seen, stock.value) == ([59, 42], 42)
+
+
+def test_an_explorer_is_a_widget_that_can_go_in_a_box():
+    (explorer,) = ipywidgets.VBox([show.smoke_alarm()]).children
+    assert isinstance(explorer, Explorer)
 
 
 def test_other_controls_snap_or_refuse():
