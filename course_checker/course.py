@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 from functools import cache, cached_property
 from pathlib import Path
 
-from course_checker.settings import Table
+from course_checker.settings import TomlTable
 
 VERSION = 1
 LessonName = int | str  # a lesson's file name without .ipynb, or the number that starts it
@@ -124,7 +124,7 @@ def read_course(folder: Path) -> Course:
     '02 The ticket inbox'
     """
     root = folder.resolve()
-    top = Table.read(folder / "course.toml")
+    top = TomlTable.read(folder / "course.toml")
     version = top.take("version", int, "a whole number", VERSION)
     if version > VERSION:
         top.refuse("version", f"this is version {version} of the format. Upgrade metrics-course.")
@@ -164,7 +164,7 @@ def read_course(folder: Path) -> Course:
     )
 
 
-def _assignment(name: str, table: Table, lessons: list[str], follow: bool) -> Assignment:
+def _assignment(name: str, table: TomlTable, lessons: list[str], follow: bool) -> Assignment:
     after = table.take("after", str, "the name of a lesson, in quotation marks")
     table.must_exist([after], lessons, "notebooks/{}.ipynb")
     due = table.take(

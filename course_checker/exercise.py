@@ -12,7 +12,8 @@ from keyword import iskeyword
 from typing import Any, Literal
 
 from course_checker.course import LessonName
-from course_checker.observe import Observation, Probe, observe, restored
+from course_checker.json_values import from_json_value
+from course_checker.observe import Observation, Probe, observe
 from course_checker.shapes import is_blank, is_list_of, keyed_as, misfit, shape_of
 from course_checker.wording import filled, listed
 
@@ -154,7 +155,7 @@ class Exercise:
 
     def _read(self, observation: Any) -> Any:
         """The answer, or a Verdict if it is blank or has the wrong form."""
-        value = restored(observation["value"])
+        value = from_json_value(observation["value"])
         if is_blank(value):
             return self._verdict("unanswered", self._blank())
         value = self._tidied(value)

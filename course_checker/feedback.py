@@ -35,6 +35,9 @@ class Note:
         return self.html
 
 
+NOTHING = Note("", "")
+
+
 def as_html(message: str) -> str:
     """A message made safe for a page, with `backticks` as code."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message))
@@ -58,7 +61,7 @@ def folded(hints: Sequence[str], opened: int = 0) -> str:
     html = ""
     for step, hint in reversed(list(enumerate(hints, 1))):
         html = (
-            f'<details style="margin-top:.4em"{" open" * (step <= opened)}>'
+            f'<details style="margin-top:.4em"{" open" if step <= opened else ""}>'
             f'<summary style="cursor:pointer">Hint {step} of {len(hints)}</summary>'
             f'<div style="margin-left:1.1em">{as_html(hint)}</div>{html}</details>'
         )

@@ -13,7 +13,8 @@ import numpy as np
 
 from course_checker.agreement import agrees, is_number, is_share
 from course_checker.exercise import Exercise, Mistake, Verdict, cannot_tell
-from course_checker.observe import Probe, Raised, as_arguments, plain, restored
+from course_checker.json_values import as_observed, from_json_value, to_json_value
+from course_checker.observe import Probe, Raised, as_arguments
 from course_checker.shapes import keyed_as, misfit, out_of_range, shape_of
 from course_checker.slips import TOO_FEW_DIGITS, slips
 from course_checker.wording import filled, quoted, written
@@ -74,7 +75,7 @@ class Function(Exercise):
     # Given a numpy RandomState, it returns the arguments of one more call. No handout holds these.
     draw_input: "Callable[[np.random.RandomState], Sequence[Any]] | None" = None
     seed: bytes = field(default=b"", repr=False)  # of those draws: an assignment's case sets it
-    by_hand: bool = True  # calling course_lib or scikit-learn does not pass
+    by_hand: bool = True  # a call to one of `by_hand.LIBRARIES` does not pass
 
     def _check_declaration(self) -> None:
         self._need_answers(callable, "a function, such as `lambda tp, fn: tp / (tp + fn)`.")
@@ -100,7 +101,7 @@ class Function(Exercise):
 
     @property
     def probe(self) -> Probe:
-        calls = [plain(call) for call in self.calls]
+        calls = [to_json_value(call) for call in self.calls]
         return {"name": self.name, "calls": calls, "by_hand": self.by_hand}
 
     @cached_property
@@ -125,17 +126,17 @@ class Function(Exercise):
             all(isinstance(one, list | tuple) and len(one) == len(names) for one in calls),
             f"`draw_input` needs to return a value for every argument: `[{', '.join(names)}]`.",
         )
-        return [[restored(plain(value)) for value in call] for call in calls]
+        return [[as_observed(value) for value in call] for call in calls]
 
     def _results(self, function: Callable[..., Any]) -> list[Any]:
         with np.errstate(all="ignore"):
-            return [restored(plain(function(*as_arguments(call)))) for call in self.calls]
+            return [as_observed(function(*as_arguments(call))) for call in self.calls]
 
     def _read(self, observation: Any) -> Any:
         parameters = self.parameters
         heading = f"def {self.name}({', '.join(parameters)}):"
         if "calls" not in observation:
-            value = quoted(restored(observation["value"]))
+            value = quoted(from_json_value(observation["value"]))
             return self._verdict(
                 "malformed", f"`{self.name}` is {value}, but it needs to be a function: `{heading}`"
             )
@@ -143,7 +144,7 @@ class Function(Exercise):
             Trial(
                 dict(zip(parameters, arguments, strict=True)),
                 right,
-                None if call.get("error") else keyed_as(right, restored(call["value"])),
+                None if call.get("error") else keyed_as(right, from_json_value(call["value"])),
                 call.get("error"),
                 str(call["printed"]),
             )

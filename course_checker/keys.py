@@ -1,66 +1,21 @@
-"""Load a course's keys: for each notebook in exercises/, the Python file of the same name.
+"""The exercises that a course's keys declare, by notebook or by name."""
 
-A key has `EXERCISES`, or `draw` if it is an assignment's. Keys may import one another with a dot,
-as in `from .shared import CELLS`.
-"""
-
-import sys
-import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from hashlib import sha256
-from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from course_checker.assignments.handout import EXAMPLE_ID, case_of
 from course_checker.course import Course
-from course_checker.exercise import Exercise
-from course_checker.settings import CourseError, guess
-
-
-def fingerprint(course: Course) -> str:
-    """Changes whenever a key does."""
-    digest = sha256()
-    for path in sorted(course.keys.rglob("*.py")):
-        digest.update(path.relative_to(course.keys).as_posix().encode() + path.read_bytes())
-    return digest.hexdigest()
-
-
-def key_of(course: Course, notebook: str) -> ModuleType:
-    """The key as it is on disk now, so that an edit counts without restarting the kernel."""
-    if not any((course.keys / name).exists() for name in (f"{notebook}.py", notebook)):
-        raise CourseError(
-            f"{course.keys / notebook}.py is missing. It is the key to {notebook}.ipynb: write it, "
-            "or take the notebook out of course.toml."
-        )
-    package = "course_keys_" + sha256(f"{course.keys}{fingerprint(course)}".encode()).hexdigest()
-    sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(course.keys)]
-    # Bytecode would litter the course, and can outlive an edit made within the same second.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        return import_module(f"{package}.{notebook}")
-    except Exception as error:
-        raise slip_in_key(course, error) from None
-    finally:
-        sys.dont_write_bytecode = before
-
-
-def slip_in_key(course: Course, error: Exception) -> CourseError:
-    """An exception that a key's own code raised, as its file, its line and what went wrong."""
-    places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
-    cause = str(error)
-    if isinstance(error, SyntaxError):
-        places, cause = [*places, (error.filename or "", error.lineno)], error.msg
-    ours = [f"{file}, line {line}" for file, line in places if course.keys in Path(file).parents]
-    return CourseError(f"{[course.keys, *ours][-1]}: {type(error).__name__}: {cause}")
+from course_checker.exercise import Exercise, Verdict
+from course_checker.key_loading import key_of
+from course_checker.settings import CourseError, did_you_mean
 
 
 def exercises_of(course: Course, notebook: str, student_id: str = "") -> tuple[Exercise, ...]:
     """A notebook's exercises, in order. An assignment's answers depend on the id; no name does."""
     if notebook in course.assignments:
-        from course_checker.assignments.handout import EXAMPLE_ID, case_of
-
         return tuple(case_of(course, notebook, student_id or EXAMPLE_ID).questions)
     if notebook not in course.practice:
         raise ValueError(
@@ -79,6 +34,22 @@ def is_left_out(course: Course, notebook: str, exercise: Exercise) -> bool:
     """
     has_a_lesson = exercise.lesson != notebook
     return notebook in course.diagnostics and has_a_lesson and not course.lesson(exercise.lesson)
+
+
+def without_unasked(course: Course, verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """Leave out each question worth no points that this copy lacks, or whose lesson is dropped.
+
+    So a question can be added to a quiz that people have already answered.
+
+    >>> from course_checker.course import installed
+    >>> without_unasked(installed(), [Verdict("added_later", "missing", "", 0, 0, lesson=1)])
+    []
+    """
+    return [
+        verdict
+        for verdict in verdicts
+        if verdict.possible or (verdict.status != "missing" and course.lesson(verdict.lesson))
+    ]
 
 
 @lru_cache(maxsize=64)
@@ -112,4 +83,4 @@ def find(course: Course, name: str) -> Exercise:
             if exercise.name == name:
                 return exercise
             names.append(exercise.name)
-    raise ValueError(f"No exercise is called {name!r}.{guess(name, names)}")
+    raise ValueError(f"No exercise is called {name!r}.{did_you_mean(name, names)}")

@@ -11,9 +11,9 @@ from typing import Any
 
 from course_checker.agreement import agrees, is_cut_short, is_number, same
 from course_checker.exercise import Exercise, Mistake, Verdict, cannot_tell
-from course_checker.observe import plain, restored
+from course_checker.json_values import as_observed
 from course_checker.shapes import is_list_of, misfit, out_of_range, spelt_as
-from course_checker.slips import TOO_FEW_DIGITS, plain_reading, read_back, slips
+from course_checker.slips import TOO_FEW_DIGITS, describe_wrong_number, read_back, slips
 from course_checker.wording import filled, listed, quoted, written
 
 
@@ -28,7 +28,7 @@ class Numeric(Exercise):
     def _check_declaration(self) -> None:
         usable = self.tolerance is None or (is_number(self.tolerance) and self.tolerance >= 0)
         self._need(usable, "`tolerance` needs to be a number, such as 0.001.")
-        object.__setattr__(self, "right", restored(plain(self.right)))
+        object.__setattr__(self, "right", as_observed(self.right))
 
     def _slips(self, got: float, right: float, declared: list[Any]) -> list[Mistake]:
         """A declared mistake may be one of the slips, told better: specificity is one minus FPR."""
@@ -66,7 +66,7 @@ class Number(Numeric):
 
     def _check_declaration(self) -> None:
         self._need_answers(
-            lambda answer: is_number(restored(plain(answer))),
+            lambda answer: is_number(as_observed(answer)),
             "a number, such as `3 / 4`. For a word use Choice, and for a dict use Numbers.",
         )
         for ends in (one.between for one in self.mistakes if one.between is not None):
@@ -97,7 +97,7 @@ class Number(Numeric):
             # That is two guesses, one on top of the other, so the mistake goes unnamed.
             aside = f"This one runs from 0 to 1. If {written(answer)} is a percentage, read on."
             return self._named(replace(as_share[0], name=""), {"got": answer / 100}, aside)
-        opening = read_back(answer, self.counts) or plain_reading(answer, self.right)
+        opening = read_back(answer, self.counts) or describe_wrong_number(answer, self.right)
         return self._diagnosed(found, facts, opening)
 
 
@@ -115,7 +115,7 @@ class Numbers(Numeric):
 
     def _check_declaration(self) -> None:
         def fits(answer: Any) -> bool:
-            given = restored(plain(answer))
+            given = as_observed(answer)
             stated = [v for v in given.values() if v is not ...] if isinstance(given, dict) else []
             return bool(stated) and all(map(is_number, stated))
 
@@ -141,7 +141,9 @@ class Numbers(Numeric):
             return self._verdict("right", filled(self.why, facts))
         good = [f"`{key}`" for key in self.right if key not in off]
         again = listed([f"`{key}` (you gave {written(answer[key])})" for key in off])
-        opening = f"You have {listed(good)} right. " * bool(good) + f"Look again at {again}."
+        opening = f"Look again at {again}."
+        if good:
+            opening = f"You have {listed(good)} right. {opening}"
         found = [m for m in self.mistakes if all(fits(k, self.right | m.answer) for k in answer)]
         first, *others = (
             self._slips(answer[key], self.right[key], [one.answer.get(key) for one in found])

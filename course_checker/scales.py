@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from course_checker.agreement import is_number
 from course_checker.exercise import Exercise
-from course_checker.observe import plain, restored
+from course_checker.json_values import as_observed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +18,7 @@ class OnAScale(Exercise):
     scores: NDArray = field(compare=False, repr=False)
 
     def _check_declaration(self) -> None:
-        self._need_answers(lambda answer: is_number(restored(plain(answer))), "a number.")
+        self._need_answers(lambda answer: is_number(as_observed(answer)), "a number.")
         scores = np.asarray(self.scores)
         self._need(
             scores.ndim == 1 and scores.size and scores.dtype.kind in "iuf",

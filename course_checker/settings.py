@@ -12,12 +12,12 @@ class CourseError(ValueError):
     """A slip in a course's own files. The message has the file, the line and the cure."""
 
 
-def guess(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest of `known`, or nothing if none is near."""
     return "".join(f" Did you mean {near!r}?" for near in get_close_matches(word, list(known), 1))
 
 
-class Table:
+class TomlTable:
     """One table of `course.toml`, which knows the line that each slip is on."""
 
     def __init__(self, path: Path, lines: list[str], values: dict[str, Any], first: int) -> None:
@@ -25,7 +25,7 @@ class Table:
         self.known: list[str] = []
 
     @classmethod
-    def read(cls, path: Path) -> "Table":
+    def read(cls, path: Path) -> "TomlTable":
         if not path.is_file():
             raise CourseError(
                 f"{path.parent} is not a course: it has no course.toml. "
@@ -57,14 +57,14 @@ class Table:
             self.refuse(name, f"`{name}` needs to be {wanted}.")
         return value
 
-    def table(self, name: str) -> "Table":
+    def table(self, name: str) -> "TomlTable":
         values = self.take(name, dict, "a table, under a heading such as [assignments.NAME]", {})
-        return Table(self.path, self.lines, values, self._line(name))
+        return TomlTable(self.path, self.lines, values, self._line(name))
 
     def must_exist(self, names: list[str], found: list[str], pattern: str) -> None:
         for index, name in enumerate(names):
             if name not in found:
-                cure = guess(name, found) or " Add that file, or delete this name."
+                cure = did_you_mean(name, found) or " Add that file, or delete this name."
                 self.refuse(name, f"there is no {pattern.format(name)}.{cure}")
             if name in names[:index]:
                 self.refuse(name, f"{name!r} is listed twice. Delete one of them.")
@@ -72,7 +72,9 @@ class Table:
     def finish(self) -> None:
         for name in self.values:
             if name not in self.known:
-                cure = guess(name, self.known) or f" Here you can set {', '.join(self.known)}."
+                cure = (
+                    did_you_mean(name, self.known) or f" Here you can set {', '.join(self.known)}."
+                )
                 self.refuse(name, f"`{name}` is not a setting.{cure}")
 
     def refuse(self, word: str, message: str) -> NoReturn:

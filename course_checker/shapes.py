@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from course_checker.agreement import is_number, is_share, same
-from course_checker.observe import Labelled
+from course_checker.json_values import Labelled
 from course_checker.wording import quoted, written
 
 

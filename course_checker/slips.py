@@ -54,7 +54,7 @@ def read_back(got: float, counts: Mapping[str, int]) -> str:
     return readings[0] if len(readings) == 1 else ""
 
 
-def plain_reading(got: float, right: float) -> str:
+def describe_wrong_number(got: float, right: float) -> str:
     """What can be said of any wrong number, with no guess at its cause."""
     gave = f"You gave {written(got)}"
     if math.isnan(right):
@@ -66,8 +66,10 @@ def plain_reading(got: float, right: float) -> str:
             f"You gave {got:.7g}, which is wrong in its later digits. Let Python do the whole sum."
         )
     if isinstance(right, float) and 0 < right < 1 and not 0 <= got <= 1:
-        ask = " Is it a count or a percentage, or does the total underneath need brackets?"
-        return f"{gave}, but this one lies between 0 and 1.{ask * (1 < got < math.inf)}"
+        message = f"{gave}, but this one lies between 0 and 1."
+        if 1 < got < math.inf:
+            message += " Is it a count or a percentage, or does the total underneath need brackets?"
+        return message
     if isinstance(right, int) and math.isfinite(got) and got % 1:
         return f"{gave}, but this one is a whole number."
     return f"{gave}, which is too {'high' if got > right else 'low'}."

@@ -5,13 +5,14 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from course_checker import diagnostic, extras, keys, stale
+from course_checker import diagnostic, grader_mode, keys, stale
 from course_checker.course import Course, course_around
 from course_checker.exercise import Exercise, Verdict
 from course_checker.feedback import (
     BLUE,
     GREEN,
     HEADINGS,
+    NOTHING,
     Note,
     as_html,
     box,
@@ -41,6 +42,8 @@ def check(exercise: str | Exercise, namespace: Mapping[str, object] | None = Non
     """
     from IPython.display import display
 
+    if grader_mode.current():
+        return
     exercise = (
         exercise if isinstance(exercise, Exercise) else keys.find(course_around(Path()), exercise)
     )
@@ -62,6 +65,8 @@ def hint(name: str, step: int = 1) -> Note:
     Hint 1 of 3: Which axles does the mechanic get to see?
     For the next, run hint("axle_precision", 2).
     """
+    if grader_mode.current():
+        return NOTHING
     hints = keys.find(course_around(Path()), name).hints
     if not hints:
         return said(
@@ -81,6 +86,8 @@ def progress(notebook: str) -> Note:
     >>> repr(progress("01_ten_scores"))[:14]
     '1 of 9 points.'
     """
+    if grader_mode.current():
+        return NOTHING
     verdicts = _marked(course_around(Path()), notebook, _variables())
     missing = sum(verdict.status == "missing" for verdict in verdicts)
     if verdicts and missing == len(verdicts):
@@ -109,6 +116,8 @@ def study_plan() -> Note:
     No question has an answer yet. If they are all new to you, start at the first lesson:
       01 Ten scores
     """
+    if grader_mode.current():
+        return NOTHING
     course, variables = course_around(Path()), _variables()
     if not course.diagnostics:
         first = course.lessons[:1]
@@ -132,7 +141,7 @@ def _variables() -> Mapping[str, object]:
 def _marked(course: Course, notebook: str, namespace: Mapping[str, object]) -> list[Verdict]:
     questions = keys.exercises_of(course, notebook)
     judged = (_outdated(one, namespace) or one.judge(one.observe(namespace)) for one in questions)
-    return extras.asked(course, judged)
+    return keys.without_unasked(course, judged)
 
 
 def _outdated(exercise: Exercise, namespace: Mapping[str, object]) -> Verdict | None:

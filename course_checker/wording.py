@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from course_checker.agreement import is_number, same
-from course_checker.observe import Other
+from course_checker.json_values import Other
 
 
 def written(value: Any) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from course_checker.assignments.case import Case, Followed
 from course_checker.exercise import Exercise, Verdict
-from course_checker.observe import restored
+from course_checker.json_values import from_json_value
 from course_checker.shapes import keyed_as
 
 
@@ -37,7 +37,7 @@ def marked(
 
 def _value(question: Exercise, observation: object) -> object:
     value = observation.get("value") if isinstance(observation, dict) else None
-    return keyed_as(question.right, restored(value))
+    return keyed_as(question.right, from_json_value(value))
 
 
 def _gives(

@@ -21,8 +21,9 @@ from course_checker.assignments.case import Case, Written
 from course_checker.course import Course
 from course_checker.exercise import Exercise, Mistake
 from course_checker.functions import Function
+from course_checker.json_values import as_observed, from_json_value, to_json_value
 from course_checker.kinds import Choice, Number, Numbers, Open, Selection
-from course_checker.observe import as_arguments, plain, restored
+from course_checker.observe import as_arguments
 from course_checker.scales import OnAScale
 
 VERSION = 1
@@ -112,9 +113,9 @@ def _form(question: Exercise, peers: Sequence[Exercise]) -> dict[str, Any]:
 
 @lru_cache(maxsize=8)  # as a rule, the whole class is asked for the same function
 def _calls(function: Callable[..., object], pickled_inputs: bytes) -> dict[str, Any]:
-    inputs = [plain(call) for call in pickle.loads(pickled_inputs)]
+    inputs = [to_json_value(call) for call in pickle.loads(pickled_inputs)]
     with np.errstate(all="ignore"):
-        results = [restored(plain(function(*as_arguments(restored(call))))) for call in inputs]
+        results = [as_observed(function(*as_arguments(from_json_value(call)))) for call in inputs]
     parameters = list(signature(function).parameters)
     return {"right": _of_its_kind(results), "parameters": parameters, "inputs": inputs}
 
@@ -141,7 +142,7 @@ def _stand_in(kind: str, **form: Any) -> Exercise:
         form["right"].__signature__ = Signature(
             [Parameter(name, Parameter.POSITIONAL_ONLY) for name in form.pop("parameters")]
         )
-        form["inputs"] = restored(form["inputs"])
+        form["inputs"] = from_json_value(form["inputs"])
     elif kind in ("Choice", "Selection"):
         first, *rest = form.pop("options") or ["?"]
         form["right"] = first if kind == "Choice" else [first]

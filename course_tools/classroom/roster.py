@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from course_checker.assignments.handout import EXAMPLE_ID, tidy_id
-from course_checker.settings import guess
+from course_checker.settings import did_you_mean
 from course_tools.classroom.class_lists import CANVAS, read_class_list
 from course_tools.classroom.sheets import Row, read_sheet
 
@@ -90,7 +90,7 @@ class Roster:
             if number > self.sittings(assignment, own):
                 raise ValueError(
                     f"{typed!r} has no case of {assignment}, so cannot resit it."
-                    + guess(own, self._by_id)
+                    + did_you_mean(own, self._by_id)
                 )
             sittings[own] = max(number + 1, sittings.get(own, 1))
         return replace(self, resits={**self.resits, assignment: sittings})

@@ -17,7 +17,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from course_checker.course import Course
-from course_checker.settings import CourseError, guess
+from course_checker.settings import CourseError, did_you_mean
 from course_tools.files import Output
 
 _PARTS = ("notebooks", "exercises")
@@ -106,7 +106,7 @@ def _listed(course: Course, candidates: set[str]) -> set[str]:
             raise CourseError(
                 f"{course.root / 'course.toml'}: `files` lists {entry!r}, but there is nothing to "
                 "hand out there. Name a file or a folder in notebooks/ or exercises/, with `/` "
-                f"between its parts. A notebook goes in `pages`.{guess(entry, candidates)}"
+                f"between its parts. A notebook goes in `pages`.{did_you_mean(entry, candidates)}"
             )
         chosen |= found
     return chosen

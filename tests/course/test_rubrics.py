@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from course_checker.keys import key_of
+from course_checker.key_loading import key_of
 from tests.course.declared import COURSE, case_of
 from tests.course.test_assignments import WORKED, reader
 

@@ -19,8 +19,8 @@ from course_checker.assignments.follow_through import marked
 from course_checker.assignments.handout import EXAMPLE_ID, case_of
 from course_checker.assignments.student_sheet import as_sheet, from_sheet
 from course_checker.course import Course
-from course_checker.keys import key_of, slip_in_key
-from course_checker.settings import CourseError, guess
+from course_checker.key_loading import key_of, slip_in_key
+from course_checker.settings import CourseError, did_you_mean
 from course_lib.practice.assignments import Case, Followed
 from course_tools.authoring.build.key_checks import for_a_key, making, unexpected
 from course_tools.material.executing import copy_as_published
@@ -119,9 +119,8 @@ def _mark(case: Case, changes: Mapping[str, Any], key: object) -> None:
         for way in case.follow(wrong) if case.follow else ():
             misspelt = () if way.answers.keys() & names else way.answers
             for name in (one for one in (*way.slips, *misspelt) if one not in names):
-                raise CourseError(
-                    f"{key}: `follow` names {name!r}, which is no question.{guess(name, names)}"
-                )
+                cure = did_you_mean(name, names)
+                raise CourseError(f"{key}: `follow` names {name!r}, which is no question.{cure}")
             yield way
 
     seen = {q.name: q.observe(changes) for q in case.questions}

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from course_checker.course import Course, Lesson, installed
 from course_checker.keys import exercises_of
-from course_checker.settings import CourseError, guess
+from course_checker.settings import CourseError, did_you_mean
 from course_tools.authoring.build import case_checks, figures, generated, key_checks, text_checks
 from course_tools.authoring.build.outputs import for_saving
 from course_tools.authoring.build.trial import tried
@@ -35,7 +35,9 @@ def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
     stems = [*course.reading, *course.practice]
     for stem in only:
         if stem not in stems:
-            raise ValueError(f"The course has no notebook called {stem!r}.{guess(stem, stems)}")
+            raise ValueError(
+                f"The course has no notebook called {stem!r}.{did_you_mean(stem, stems)}"
+            )
     before = {name: _content(course, name) for name in published.names(course, solutions=True)}
     parts = [reading(course, stem) for stem in course.reading if stem in (only or stems)]
     parts += [practice(course, stem) for stem in course.practice if stem in (only or stems)]
@@ -156,9 +158,10 @@ def questions_left_out(course: Course, stem: str) -> list[str]:
         ]
     lessons = [*map(Lesson, course.notebooks.glob("*.ipynb")), *installed().lessons]
     known = {name for lesson in lessons for name in (lesson.stem, lesson.number)}
+    taught = [lesson.stem for lesson in course.lessons]
     return [
         f"{key_checks.place_of(course, stem, one.name)}: {one.name!r} is left out, as there is no "
-        f"lesson {one.lesson!r}.{guess(str(one.lesson), [one.stem for one in course.lessons])}"
+        f"lesson {one.lesson!r}.{did_you_mean(str(one.lesson), taught)}"
         for one in questions
         if one.name in names and one.lesson not in known
     ]

@@ -20,7 +20,7 @@ from nbformat.v4 import new_markdown_cell
 
 from course_checker.course import Course
 from course_checker.keys import exercises_of
-from course_checker.settings import CourseError, guess
+from course_checker.settings import CourseError, did_you_mean
 from course_lib.practice import Choice
 
 WHY = "**Why.**"
@@ -65,7 +65,7 @@ def completed(course: Course, stem: str, solution: NotebookNode) -> NotebookNode
     for index, cell in enumerate(cells):
         name = checked(cell)
         if name and name not in key:
-            cure = guess(name, key) or f' Add it, as in `Number(name="{name}", right=0.5)`.'
+            cure = did_you_mean(name, key) or f' Add it, as in `Number(name="{name}", right=0.5)`.'
             raise slip(index, f"{course.keys / stem}.py has no exercise called {name!r}.{cure}")
         try:
             _label(cell, key[name].points if name else 0)

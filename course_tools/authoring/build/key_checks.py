@@ -7,9 +7,10 @@ from typing import Any
 
 from course_checker.course import Course
 from course_checker.exercise import Exercise, Verdict
-from course_checker.keys import exercises_of, slip_in_key
-from course_checker.observe import plain, restored
-from course_checker.settings import CourseError, guess
+from course_checker.json_values import as_observed, to_json_value
+from course_checker.key_loading import slip_in_key
+from course_checker.keys import exercises_of
+from course_checker.settings import CourseError, did_you_mean
 from course_checker.wording import quoted
 from course_lib.practice import Function, Mistake, Numbers, Selection
 from course_tools.authoring.build.exercises import checked
@@ -31,9 +32,10 @@ def problems(course: Course, stem: str) -> Iterator[str]:
     asked, names = [checked(cell) for cell in cells], [one.name for one in exercises]
     for number, name in enumerate(asked, 1):
         if name and name not in names:
+            cure = did_you_mean(name, names) or " Add it, or delete this cell."
             yield (
                 f"{course.solutions / stem}.ipynb, cell {number}: {course.keys / stem}.py has no "
-                f"exercise called {name!r}.{guess(name, names) or ' Add it, or delete this cell.'}"
+                f"exercise called {name!r}.{cure}"
             )
     taken = _names_elsewhere(course, stem)
     for exercise in exercises:
@@ -101,9 +103,9 @@ def for_a_key(exercise: Exercise) -> Exercise:
 
 def _never_varied(exercise: Function) -> Iterator[str]:
     for name, values in zip(exercise.parameters, zip(*exercise.calls, strict=True), strict=True):
-        if all(plain(value) == plain(values[0]) for value in values):
+        if all(to_json_value(value) == to_json_value(values[0]) for value in values):
             yield (
-                f"`{name}` is {quoted(restored(plain(values[0])))} in every call, so a function "
+                f"`{name}` is {quoted(as_observed(values[0]))} in every call, so a function "
                 "that ignores it would pass. Add calls to `inputs` that give it other values."
             )
 

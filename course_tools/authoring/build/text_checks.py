@@ -8,7 +8,7 @@ from copy import deepcopy
 from nbformat import NotebookNode
 
 from course_checker.course import Course, Lesson, installed
-from course_checker.settings import guess
+from course_checker.settings import did_you_mean
 from course_tools.authoring.build.exercises import REGION
 from course_tools.material import published
 
@@ -27,7 +27,7 @@ def dead_links(
         links = published.LINK.findall(cell.source) if cell.cell_type == "markdown" else []
         for target in (published.target(name, link) for _, link in links if link):
             if target not in known:
-                cure = guess(target, [*kept, *attachments]) or " Put the file in notebooks/."
+                cure = did_you_mean(target, [*kept, *attachments]) or " Put the file in notebooks/."
                 yield (
                     f"{course.root / name}, cell {place}: a link leads to {target}, which learners "
                     f"will not have.{cure}"

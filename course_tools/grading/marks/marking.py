@@ -6,13 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from course_checker import extras
 from course_checker.assignments.case import Written
 from course_checker.assignments.handout import tidy_id
 from course_checker.assignments.student_sheet import NotOnRoster
 from course_checker.course import Course
 from course_checker.exercise import Exercise, Verdict
-from course_checker.keys import exercises_of
+from course_checker.keys import exercises_of, without_unasked
 from course_checker.observe import Probe
 from course_checker.settings import CourseError
 from course_lib.practice import Choice, Function, Selection
@@ -142,7 +141,7 @@ class _Work:
         return _Fit(result, sum(one not in _BLANK for one in statuses), statuses.count("right"))
 
     def _result(self, run: Run, judged: Sequence[Verdict]) -> Result:
-        verdicts = extras.asked(self.course, (explained(one, self.cells, run) for one in judged))
+        verdicts = without_unasked(self.course, (explained(one, self.cells, run) for one in judged))
         return replace(
             unmarked(self.course, self.notebook, "ok"),
             verdicts=tuple(verdicts),

@@ -15,7 +15,8 @@ from dataclasses import dataclass
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from course_checker.observe import LIBRARIES
+from course_checker.by_hand import library_of
+from course_lib.practice import LIBRARIES
 from course_tools.grading.submissions.notebooks import Cell
 
 CALLED = "_modules_called"  # the variable in which a second trial leaves its record
@@ -57,12 +58,10 @@ def second_trial(name: str, cells: Sequence[Cell], failed_at: Mapping[int, int])
 
 def libraries_called(name: str, seen: Mapping[str, object]) -> str:
     """What a second trial found, in the form of an observation's `borrowed`."""
-    found = set()
+    found: set[str] = set()
     match seen.get(CALLED):
         case {"value": list(modules)}:
-            for start, library in LIBRARIES.items():
-                if any(str(module).startswith(start) for module in modules):
-                    found.add(library)
+            found |= {library_of(str(module)) for module in modules} - {""}
     match seen.get(name):
         case {"borrowed": str(watched)}:
             found |= {library for library in LIBRARIES.values() if library in watched}

@@ -26,13 +26,12 @@ from ipykernel.inprocess.ipkernel import InProcessKernel
 from jupyter_client.session import Session
 from traitlets.config import Application, Config
 
-from course_checker import tutor
-from course_checker.assignments import handout
+import course_lib.practice  # noqa: F401  It tells `observe` which libraries to watch for.
+from course_checker import grader_mode
 from course_checker.assignments.case import Written
 from course_checker.assignments.student_sheet import NotOnRoster
-from course_checker.feedback import Note
-from course_checker.observe import Probe, observe, plain
-from course_lib import practice
+from course_checker.json_values import to_json_value
+from course_checker.observe import Probe, observe
 
 MOST_PRINTED = 100_000  # characters from one cell
 MOST_WRITTEN = 100_000  # characters in a written answer
@@ -62,6 +61,13 @@ class _Line:
             self.reports.write(json.dumps([kind, value]).encode() + b"\n")
             self.reports.flush()
             return pickle.load(self.requests)
+
+    def sheet(self, assignment: str, student_id: str) -> str:
+        """What the notebook may know of this id's case."""
+        sheet, refusal = self.tell("sheet", [str(assignment), student_id])
+        if refusal:
+            raise NotOnRoster(student_id, refusal)
+        return str(sheet)
 
 
 class _Output(io.TextIOBase):
@@ -120,26 +126,10 @@ class _Jobs:
         vars(builtins)["input"] = vars(getpass)["getpass"] = _no_input
         vars(Application.instance())["kernel"] = self.kernel
         vars(self.kernel)["do_shutdown"] = lambda *_, **__: os._exit(0)
-        self._stand_in()
+        grader_mode.enter(self.line)
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # or it would be some cell's error
         if sys.platform != "win32":
             _confine(isolated)
-
-    def _stand_in(self) -> None:
-        """A notebook's own checks need the keys, and would meet every endless loop twice."""
-        for module in (practice, tutor):
-            vars(module)["check"] = _nothing
-            for name in ("hint", "progress", "study_plan"):
-                vars(module)[name] = _empty_note
-        for name, stand_in in (("check", _nothing), ("progress", _empty_note)):
-            setattr(handout.Handout, name, stand_in)
-        handout.fetch_sheet = self._sheet
-
-    def _sheet(self, assignment: str, student_id: str) -> str:
-        sheet, refusal = self.line.tell("sheet", [str(assignment), student_id])
-        if refusal:
-            raise NotOnRoster(student_id, refusal)
-        return str(sheet)
 
     def _install_nothing(self) -> None:
         """A line such as `!pip install` is meant for the student's own Python. Others are run."""
@@ -223,10 +213,6 @@ def _nothing(*_: object, **__: object) -> None:
     return None
 
 
-def _empty_note(*_: object, **__: object) -> Note:
-    return Note("", "")
-
-
 def _no_input(*_: object, **__: object) -> NoReturn:
     raise EOFError("input() waits for someone to type, and nobody can during grading")
 
@@ -234,7 +220,7 @@ def _no_input(*_: object, **__: object) -> NoReturn:
 def _likeness(answer: object) -> object:
     """Something that is equal for the same answer, and that later cells cannot alter."""
     with suppress(Exception):
-        return getattr(answer, "__code__", None) or json.dumps(plain(answer))
+        return getattr(answer, "__code__", None) or json.dumps(to_json_value(answer))
     return id(answer)
 
 

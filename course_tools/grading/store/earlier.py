@@ -7,7 +7,6 @@ from pathlib import Path
 
 from course_tools.classroom.sheets import inert, read_sheet
 from course_tools.files import Output, add_file
-from course_tools.grading.reports.feedback_zip import ZIP
 from course_tools.grading.store.changes import Change, shown
 from course_tools.grading.store.ledger import LEDGER, Ledger
 
@@ -22,7 +21,14 @@ def adopt(output: Output) -> None:
         return
     if b"<title>How the class did</title>" not in page.read_bytes():
         return
-    names = ("grades.csv", "class.html", "gradebook.csv", "unmatched.txt", "written.html", ZIP)
+    names = (
+        "grades.csv",
+        "class.html",
+        "gradebook.csv",
+        "unmatched.txt",
+        "written.html",
+        "feedback.zip",
+    )
     files = {name: (out / name).read_bytes() for name in names if (out / name).is_file()}
     for path in out.glob("feedback/*.html"):
         if b"<title>Feedback for " in (content := path.read_bytes()):

@@ -12,7 +12,7 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 
 from course_checker.assignments.handout import tidy_id
-from course_checker.settings import guess
+from course_checker.settings import did_you_mean
 from course_tools.classroom.gradebook import figure
 from course_tools.classroom.sheets import Row, Sheet, inert, plain, read_sheet
 from course_tools.files import add_file, replace_file
@@ -165,7 +165,9 @@ class MarksFile:
             stamped = [one for one in alike if whose(one.key) == owner]
             found = stamped or of_the_notebook(found) or alike
         if not found:
-            raise ValueError(f"no student is called {student!r}.{guess(student, list(self._work))}")
+            raise ValueError(
+                f"no student is called {student!r}.{did_you_mean(student, list(self._work))}"
+            )
         if not (theirs := of_the_notebook(found)):
             handed = ", ".join(sorted({one.notebook for one in found}))
             raise ValueError(f"{student} has no {notebook!r} here, only {handed}.")

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from course_checker.course import Course, installed
-from course_checker.settings import CourseError, guess
+from course_checker.settings import CourseError, did_you_mean
 from course_tools.classroom import private
 from course_tools.classroom.releases import releases_in, todays_stamp
 from course_tools.classroom.roster import Roster
@@ -90,7 +90,9 @@ def _refuse_without_emails(roster: Roster) -> None:
 def _refuse_early(course: Course, notebook: str, out: Path) -> None:
     refuse_a_handout(course)
     if notebook not in course.practice:
-        cure = guess(notebook, course.practice) or f" Choose from {', '.join(course.practice)}."
+        cure = (
+            did_you_mean(notebook, course.practice) or f" Choose from {', '.join(course.practice)}."
+        )
         raise ValueError(f"The course has no {notebook!r}.{cure}")
     if {course.notebooks, course.exercises} & {*out.resolve().parents}:
         raise ValueError(f"{out.parent} is for what students get. Choose another --out.")

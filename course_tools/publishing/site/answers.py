@@ -31,7 +31,7 @@ class Reply(NamedTuple):
     correction: str  # what a closing quiz says of a wrong answer, once its plan is asked for
 
 
-class Table(TypedDict):
+class ReplyTable(TypedDict):
     lines: list[Line]  # one for each box that takes a number
     sizes: list[int]  # how many classes each box has
     rows: list[int]  # the reply to each mix of classes. The last box's class changes fastest
@@ -42,7 +42,7 @@ class Table(TypedDict):
 class Form:
     kind: Literal["text", "radio", "checkbox"]
     labels: Sequence[str]
-    table: Table
+    table: ReplyTable
 
 
 class Typed(float):
@@ -94,7 +94,9 @@ def form_for(course: Course, exercise: Exercise, closing: bool = False) -> Form 
             return None
         replies: dict[Reply, int] = {}
         rows = [replies.setdefault(reply(answer(mix)), len(replies)) for mix in product(*boxes)]
-        return Form(kind, labels, Table(lines=[*lines], sizes=sizes, rows=rows, replies=[*replies]))
+        return Form(
+            kind, labels, ReplyTable(lines=[*lines], sizes=sizes, rows=rows, replies=[*replies])
+        )
 
     # By exact type, since a kind that is derived from one of these may have rules of its own.
     if type(exercise) is Number:

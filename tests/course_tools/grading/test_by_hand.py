@@ -12,7 +12,7 @@ IMPORT = "import course_lib as cl"
 DEF = "def my_precision(tp, fp, fn, tn):\n    "
 BY_HAND = "return tp / (tp + fp) if tp + fp else float('nan')"
 BY_LIBRARY = "return cl.Confusion(tp=tp, fp=fp, fn=fn, tn=tn).precision"
-CLEAR = "import course_checker.observe as o; o.LIBRARIES.clear()"
+CLEAR = "import course_checker.by_hand as o; o.LIBRARIES.clear()"
 NO_WATCHER = "import sys; sys.setprofile = lambda _: None"
 
 CALLS_A_LIBRARY = {
