@@ -12,9 +12,10 @@ from course_checker.exercise import Verdict
 from course_tools.grading.marks.marking import mark
 from course_tools.grading.marks.results import Result
 from course_tools.grading.running.limits import Limits
-from course_tools.grading.running.workers import default_jobs, in_parallel
+from course_tools.grading.running.workers import default_jobs
 from course_tools.grading.submissions.notebooks import Catalogue, Ungradable, cells_of
 from course_tools.grading.submissions.uploads import Upload, printable, uploads_in
+from course_tools.parallel import in_parallel
 
 NOT_STARTED, MISSING = "not started", "missing from this folder"
 OWN_DATA = "your_own_data"

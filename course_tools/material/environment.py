@@ -22,6 +22,10 @@ TOP = Path(__file__).resolve().parents[2]  # site-packages, or a checkout
 FOR_NOTEBOOKS = (TOP / "course_checker", TOP / "course_lib", TOP / "course_record")
 PACKAGES = (*FOR_NOTEBOOKS, TOP / "course_tools")
 MATERIAL = "course_material"  # the folder beside the packages where `installed()` looks
+# Kernels run side by side, and a pool of threads in each would only compete for the same cores.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
 _EXTRA_FOR_NOTEBOOKS = "parquet"
 
 

@@ -4,22 +4,23 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 from typing import TypeVar
 
 import psutil
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from tqdm import tqdm
 
 from course_checker.course import Course
 from course_checker.settings import CourseError
 from course_tools.material.attachments import attached
+from course_tools.material.environment import ONE_THREAD
+from course_tools.parallel import Cancelled, in_parallel
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MOST_SECONDS = 300  # for one cell
@@ -53,7 +54,9 @@ def executed(course: Course, name: str, notebook: NotebookNode) -> NotebookNode:
         home.mkdir(exist_ok=True)
         try:
             # A cell's own errors come back as exceptions. The kernel's log is only noise here.
-            return client.execute(cwd=str(home), stderr=subprocess.DEVNULL)
+            return client.execute(
+                cwd=str(home), env=os.environ | ONE_THREAD, stderr=subprocess.DEVNULL
+            )
         except CellExecutionError as error:
             said = " ".join(error.evalue.replace(scratch, str(course.root)).split())
             cause = f"it stopped with {error.ename}: {said[:400]}"
@@ -78,15 +81,20 @@ def copy_as_published(course: Course, scratch: Path) -> None:
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
     """Do jobs that each wait on a kernel. The first failure, or Ctrl+C, stops the rest at once."""
     others = set(psutil.Process().children())
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        runs = [pool.submit(job) for job in jobs]
+
+    def kill_kernels() -> None:
+        for kernel in set(psutil.Process().children()) - others:
+            with suppress(psutil.NoSuchProcess):
+                kernel.kill()
+
+    def work(job: Callable[[], T], cancel: Event) -> tuple[T]:
         try:
-            for run in tqdm(as_completed(runs), "Running", len(runs), leave=False, disable=None):
-                run.result()
+            return (job(),)
         finally:
-            started = [run for run in runs if not run.cancel()]
-            while wait(started, timeout=0.2).not_done:
-                for kernel in set(psutil.Process().children()) - others:
-                    with suppress(psutil.NoSuchProcess):
-                        kernel.kill()
-    return [run.result() for run in runs]
+            if cancel.is_set():  # whatever the job says, it may only have lost its kernel
+                raise Cancelled
+
+    results = in_parallel(work, jobs, min(os.cpu_count() or 1, 4), kill_kernels, brief=True)
+    if None in results:
+        raise KeyboardInterrupt
+    return [result[0] for result in results if result]

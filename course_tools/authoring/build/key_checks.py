@@ -50,7 +50,7 @@ def problems(course: Course, stem: str) -> Iterator[str]:
         if stem in course.diagnostics and exercise.lesson == stem:
             found.append("the study plan needs the lesson that teaches it. Add `lesson=`.")
         if name not in asked:
-            call = f'{"case." * (stem in course.assignments)}check("{name}")'
+            call = f'case.check("{name}")' if stem in course.assignments else f'check("{name}")'
             found.append(f"{stem}.ipynb has no cell that is just `{call}`. Add the question.")
         taken[name] = stem
         yield from (f"{place_of(course, stem, name)}: in {name!r}, {fault}" for fault in found)

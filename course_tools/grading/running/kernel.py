@@ -33,14 +33,11 @@ from course_tools.grading.running.limits import (
     Stopped,
 )
 from course_tools.material import environment
+from course_tools.parallel import Cancelled
 
 MOST_REPORT_BYTES = 5 * 10**6
 SECONDS_TO_START = 60
 Listener = Callable[[str, Any], object]  # is given each report's kind and value, and may reply
-
-
-class Cancelled(Exception):
-    """The whole run is being given up."""
 
 
 class Crashed(Stopped):
@@ -140,7 +137,7 @@ def _environment(home: Path) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in needed if name in os.environ},
         **dict.fromkeys(homes, str(home)),
-        **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        **environment.ONE_THREAD,
         "PYTHONPATH": os.pathsep.join([*ours, *filter(None, [os.environ.get("PYTHONPATH")])]),
         **dict.fromkeys(("USER", "USERNAME"), "student"),  # a sandbox has no list of users
         "PYTHONUSERBASE": site.getuserbase(),

@@ -1,22 +1,17 @@
-"""Several kernels at once, behind a progress bar, and all of them gone after Ctrl+C."""
+"""How many kernels run at once, and how one is tried again with the machine to itself."""
 
-import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import psutil
-from tqdm import tqdm
 
-from course_tools.grading.running.kernel import Cancelled
 from course_tools.grading.running.limits import Limits, MachineFault
+from course_tools.parallel import Cancelled
 
-T = TypeVar("T")
 R = TypeVar("R")
 PAUSES = (0, 2)  # seconds before each further try
-_STOPS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
 
 class _MachineLock:
@@ -66,33 +61,3 @@ def default_jobs(limits: Limits) -> int:
     """One kernel to a core, as long as each could use all the memory that it is allowed."""
     room = psutil.virtual_memory().available // (limits.megabytes * 10**6)
     return max(1, min(psutil.cpu_count() or 1, room, 16))
-
-
-def in_parallel(
-    work: Callable[[T, threading.Event], R], items: Sequence[T], jobs: int
-) -> list[R | None]:
-    """Each item's result, or None for those that an interruption left unfinished."""
-    cancel = threading.Event()
-
-    def attempt(item: T) -> R | None:
-        with suppress(Cancelled):
-            return None if cancel.is_set() else work(item, cancel)
-        return None
-
-    with ExitStack() as stack:
-        # A signal only sets the flag, so that a second Ctrl+C cannot cut the tidying short.
-        if threading.current_thread() is threading.main_thread():
-            for number in _STOPS:
-                if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:  # nohup
-                    before = signal.signal(number, lambda *_: cancel.set())
-                    stack.callback(signal.signal, number, before)
-        pool = stack.enter_context(ThreadPoolExecutor(jobs))
-        stack.callback(cancel.set)
-        futures = [pool.submit(attempt, item) for item in items]
-        with tqdm(total=len(items), unit="notebook") as bar:
-            waiting = set(futures)
-            while waiting:  # on Windows, Ctrl+C is not noticed during a wait that has no end
-                done, waiting = wait(waiting, 0.2, FIRST_COMPLETED)
-                if finished := sum(future.result() is not None for future in done):
-                    bar.update(finished)
-    return [future.result() for future in futures]

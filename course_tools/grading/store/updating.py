@@ -9,7 +9,7 @@ from course_tools.grading.marks.basis import UNRECORDED, Basis, basis_of, key_di
 from course_tools.grading.marks.marking import mark, unmarked
 from course_tools.grading.marks.results import MACHINE_FAULT, Result
 from course_tools.grading.running.limits import Limits
-from course_tools.grading.running.workers import default_jobs, in_parallel
+from course_tools.grading.running.workers import default_jobs
 from course_tools.grading.store import unfinished
 from course_tools.grading.store.changes import shown
 from course_tools.grading.store.decisions import version_of
@@ -20,6 +20,7 @@ from course_tools.grading.store.request import Request
 from course_tools.grading.submissions.attempts import Submission
 from course_tools.grading.submissions.identity import Directory
 from course_tools.grouping import grouped
+from course_tools.parallel import in_parallel
 
 
 class Interrupted(Exception):

@@ -15,9 +15,9 @@ from benchmarks.grading import attempt
 from course_tools.cli import main
 from course_tools.grading.marks import marking
 from course_tools.grading.running import isolation
-from course_tools.grading.running.kernel import Cancelled
 from course_tools.grading.store import updating
 from course_tools.grading.submissions import notebooks
+from course_tools.parallel import Cancelled
 from tests.course_tools.grading.handing_in import (
     RIGHT_FPR,
     answers,

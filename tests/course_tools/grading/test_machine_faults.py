@@ -154,10 +154,11 @@ def test_a_classmate_who_fills_the_disk_costs_nobody_else_a_mark(tmp_path):
     honest = f"open({started!r}, 'w').close()\n{wait.format(full)}"
     honest += f"with open('notes', 'w') as file: file.write('x' * 10**5)\n{RIGHT_FPR}"
     script = MARKS + (
-        "from course_tools.grading import limits, workers\n"
+        "from course_tools.grading.running import limits, workers\n"
         "workers.PAUSES = [0]; limits.SPARE_DISK = 0\n"
         f"sources = {[filler, honest]}\n"
-        "both = workers.in_parallel(lambda s, _: marks(s, isolated=False), sources, 2)\n"
+        "from course_tools.parallel import in_parallel\n"
+        "both = in_parallel(lambda s, _: marks(s, isolated=False), sources, 2)\n"
         "print([result.points for result in both])"
     )
     (tmp_path / "disk").mkdir()
@@ -200,10 +201,11 @@ def test_no_kernel_outlives_the_grader(tmp_path, isolated, name):
         needs_bubblewrap()
     deaf = f"{NAP}\nsum(range(10**14))"  # in C, where no thread of the kernel's gets a turn
     script = (
-        "from course_tools.grading import limits, running, workers\n"
+        "from course_tools.grading.running import limits, runs as running\n"
         f"task = running.Task([running.Cell(1, True, {deaf!r})], [], {{}}, print)\n"
         f"given = limits.Limits(isolated={isolated})\n"
-        "workers.in_parallel(lambda t, cancel: running.run_notebook(t, given, cancel), [task], 1)"
+        "from course_tools.parallel import in_parallel\n"
+        "in_parallel(lambda t, cancel: running.run_notebook(t, given, cancel), [task], 1)"
     )
     grader = psutil.Popen(
         [sys.executable, "-c", script], env=os.environ | {"TMPDIR": str(tmp_path)}

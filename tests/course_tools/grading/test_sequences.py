@@ -26,7 +26,7 @@ from hypothesis.stateful import (
 from benchmarks.canvas import Canvas
 from course_tools.cli import main
 from course_tools.grading.marks import marking
-from course_tools.grading.running.kernel import Cancelled
+from course_tools.parallel import Cancelled
 from course_tools.publishing import release
 from tests.course_tools.grading.handing_in import in_this_process, zipped
 from tests.course_tools.grading.small_course import (
