@@ -1,8 +1,8 @@
-"""How a message quotes a value."""
+"""How a message words a value, a list or a count. Every package words them here."""
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from course_checker.agreement import is_number, same
@@ -48,4 +48,28 @@ def filled(message: str, facts: Mapping[str, Any]) -> str:
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
+    """All the words, as a sentence lists them.
+
+    >>> listed(["red", "green", "blue"], "or")
+    'red, green or blue'
+    """
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def first_few(items: Sequence[Any], most: int, show: Callable[[Any], str] = str) -> str:
+    """The start of a list that may be long.
+
+    >>> first_few(["red", "green", "blue"], 2, repr)
+    "'red', 'green' and 1 more"
+    """
+    start = ", ".join(map(show, items[:most]))
+    return f"{start} and {len(items) - most:,} more" if len(items) > most else start
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "case"), counted(1200, "case")
+    ('1 case', '1,200 cases')
+    """
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -16,7 +16,7 @@ from course_record.delimited import (
     Row,
     above_the_header,
     has_text,
-    quoted,
+    quoted_cells,
     too_wide,
 )
 from course_record.grids import HEADER_WITHIN, Grid
@@ -53,7 +53,7 @@ class Layout:
             raise ValueError(too_wide(number, row, self.header, self.separator))
         if (self.has_row_names and len(row) < self.width) or self._could_be_shifted(row):
             raise ValueError(
-                f"row {number:,} has {len(row)} cells ({quoted(row)}) where others have "
+                f"row {number:,} has {len(row)} cells ({quoted_cells(row)}) where others have "
                 f"{self.width}, and it is not clear which is missing. Add a separator in its place."
             )
         return row + [""] * (self.width - len(row))

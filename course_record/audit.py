@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from course_checker.course import installed
+from course_checker.wording import counted
 from course_lib.uncertainty.intervals import wilson
 from course_lib.validation.inputs import listed
 from course_record.decision import rule, saving_range
-from course_record.facts import Facts, counted, money, percent
+from course_record.facts import Facts, money, percent
 
 OF_SCORES = ("score_means", "chosen_on")  # which verdicts need not state
 FEW = 50  # with fewer cases, a share near one half is uncertain by over 13 points either way

@@ -14,8 +14,8 @@ import numpy as np
 
 from course_lib.validation.inputs import Array, Flags
 from course_lib.validation.suspicions import GAPS
-from course_record.delimited import NOT_UTF8, UNDECODED, Row, quoted
-from course_record.grids import plain
+from course_record.delimited import NOT_UTF8, UNDECODED, Row, quoted_cells
+from course_record.grids import fold_text
 
 NO_LABEL = GAPS | {""}
 NO_SCORE = NO_LABEL | {"none"}
@@ -41,10 +41,10 @@ class Column:
     row: Callable[[int], Row]  # the whole row of that number
 
     def cite(self, index: int) -> str:
-        return f"row {self.row_of(index):,} has {quoted([self.cells[index]])}"
+        return f"row {self.row_of(index):,} has {quoted_cells([self.cells[index]])}"
 
     def refuse(self, index: int, problem: str) -> NoReturn:
-        whole = quoted(self.row(self.row_of(index)))
+        whole = quoted_cells(self.row(self.row_of(index)))
         raise ValueError(f"{self.cite(index)} in column {self.name!r}, {problem} The row: {whole}.")
 
     def where(self, meanings: Collection[str]) -> Flags:
@@ -75,7 +75,7 @@ class Column:
 
 def label(text: str) -> str:
     """One spelling for each label: Fraud is fraud, and TRUE and 1.0 are both 1."""
-    text = plain(text)
+    text = fold_text(text)
     if whole := re.fullmatch(r"\+?(-?\d+)([.,]0{1,2}|\.0+(e\+?0+)?)?", text):
         return whole[1]
     return {"true": "1", "false": "0"}.get(text, text)
@@ -88,13 +88,13 @@ def real_cases(column: Column, positive: str | None, against_rest: bool = False)
     column.refuse_any(NO_LABEL - {wanted}, "which is no label. Fill it in or delete the row.")
     if len(found) > 2 and all(FRACTION.fullmatch(x) or x in ("0", "1") for x in found):
         raise ValueError(
-            f"column {column.name!r} holds {quoted(labels[:4])}, which look like scores. Name the "
-            "column of true labels."
+            f"column {column.name!r} holds {quoted_cells(labels[:4])}, which look like scores. "
+            "Name the column of true labels."
         )
     if not against_rest:
         column.refuse_any(
             list(found)[2:],
-            f"a third label beside {quoted(labels[:2])}. Mend it or delete the row. To count "
+            f"a third label beside {quoted_cells(labels[:2])}. Mend it or delete the row. To count "
             "every other label as negative, use --against-rest.",
         )
     strays = {x for x in TOTALS | {label(column.name)} if column.spellings[found.get(x, "")] == 1}
@@ -104,12 +104,12 @@ def real_cases(column: Column, positive: str | None, against_rest: bool = False)
         )
     if positive is None and not (set(found) <= {"0", "1"} or set(found) <= {"-1", "1"}):
         raise ValueError(
-            f"column {column.name!r} holds {quoted(labels)}. Which is the class to detect? "
+            f"column {column.name!r} holds {quoted_cells(labels)}. Which is the class to detect? "
             "Name it with --positive (positive=)."
         )
     if len(found) > 1 and wanted not in found:
         raise ValueError(
-            f"column {column.name!r} holds {quoted(labels)}, and never {positive!r}. "
+            f"column {column.name!r} holds {quoted_cells(labels)}, and never {positive!r}. "
             "Spell the positive label as the file does."
         )
     return column.where({wanted})
@@ -129,7 +129,7 @@ def verdicts(
         "which looks like a score. Name it with --score, or if it is the second model, give "
         "--versus-threshold.",
     )
-    is_true = [plain(c.labels.get("1", "")) == "true" for c in (column, truth)]
+    is_true = [fold_text(c.labels.get("1", "")) == "true" for c in (column, truth)]
     if is_true == [True, False] and wanted != "1" and "1" in known:
         raise ValueError(
             f"TRUE in column {column.name!r} could mean flagged, or the label 1. Write the "
@@ -151,8 +151,8 @@ def groups(column: Column) -> Array:
     column.refuse_any({""}, "so that case has no group. Give it one, such as unknown.")
     usual: dict[str, str] = {}
     for spelling, _ in column.spellings.most_common():
-        usual.setdefault(plain(spelling), spelling.strip())
-    spelt = {spelling: usual[plain(spelling)] for spelling in column.spellings}
+        usual.setdefault(fold_text(spelling), spelling.strip())
+    spelt = {spelling: usual[fold_text(spelling)] for spelling in column.spellings}
     return np.array([spelt[cell] for cell in column.cells], dtype=object)
 
 
@@ -226,7 +226,7 @@ def number(text: str) -> float:
     try:
         return float(text[:-1] + "e-2") if text[-1:] == "%" else float(text)
     except ValueError:
-        text = plain(text).replace("−", "-")
+        text = fold_text(text).replace("−", "-")
     if text in NO_SCORE:
         return math.nan
     text = SPACED_THOUSANDS.sub("", {"true": "1", "false": "0"}.get(text, text))

@@ -2,8 +2,9 @@
 
 import math
 
+from course_checker.wording import counted
 from course_lib.uncertainty.intervals import Estimate
-from course_record.facts import Facts, Interval, Versus, counted, exact, money, percent
+from course_record.facts import Facts, Interval, Versus, exact, money, percent
 
 SURE = "is unlikely to be luck"
 
@@ -114,11 +115,14 @@ def which_model(facts: Facts, other: Versus) -> str:
     def compared(ours: int, theirs: int, rate: str) -> str:
         gap = other.difference[rate]
         sure = SURE if gap.low > 0 or gap.high < 0 else "could be luck"
-        return f"{ours:,} against {theirs:,}" + f", a gap that {sure}" * (ours != theirs)
+        counts = f"{ours:,} against {theirs:,}"
+        return counts if ours == theirs else f"{counts}, a gap that {sure}"
 
-    trade = (c.tp - other.tp) * (c.fp - other.fp) > 0
-    return (
+    text = (
         f"This compares {both[0]} with {both[1]}. Positives caught: "
         f"{compared(c.tp, other.tp, 'recall')}. False alarms: "
         f"{compared(c.fp, other.fp, 'specificity')}."
-    ) + " Which is better depends on the prices of the two mistakes." * trade
+    )
+    if (c.tp - other.tp) * (c.fp - other.fp) > 0:
+        text += " Which is better depends on the prices of the two mistakes."
+    return text

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 
+from course_checker.wording import first_few
 from course_record import limits
 from course_record.limits import within_limit
 
@@ -155,20 +156,19 @@ def has_text(row: Sequence[str]) -> bool:
 
 def too_wide(number: int, row: Row, header: Row, separator: str) -> str:
     return (
-        f"row {number:,} has {len(row):,} cells ({quoted(row)}) under a header of {len(header)}, "
-        f"so a {SEPARATORS[separator]} seems to have split a cell. Put that cell in quotation "
-        "marks, or give every column a heading."
+        f"row {number:,} has {len(row):,} cells ({quoted_cells(row)}) under a header of "
+        f"{len(header)}, so a {SEPARATORS[separator]} seems to have split a cell. Put that cell in "
+        "quotation marks, or give every column a heading."
     )
 
 
 def above_the_header(number: int, row: Row, header_number: int) -> str:
     return (
-        f"row {number} ({quoted(row)}) looks like a row of the table, but the header is below it "
-        f"in row {header_number}. Move the header to the top, and delete any title."
+        f"row {number} ({quoted_cells(row)}) looks like a row of the table, but the header is "
+        f"below it in row {header_number}. Move the header to the top, and delete any title."
     )
 
 
-def quoted(texts: Sequence[str]) -> str:
+def quoted_cells(texts: Sequence[str]) -> str:
     """Cells as a message shows them: on one line, and not too many or too long."""
-    shown = [repr(text if len(text) <= 40 else text[:40] + "...") for text in texts[:20]]
-    return ", ".join(shown) + (f" and {len(texts) - 20:,} more" if len(texts) > 20 else "")
+    return first_few(texts, 20, lambda text: repr(text if len(text) <= 40 else text[:40] + "..."))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from course_checker.wording import counted
 from course_lib.display import Table, shown
 from course_lib.metrics.binary import Confusion
 from course_record import decision
@@ -16,7 +17,6 @@ from course_record.facts import (
     Facts,
     Group,
     Versus,
-    counted,
     money,
 )
 
@@ -130,12 +130,14 @@ def rule(facts: Facts, model: Facts | Versus) -> list[Block]:
 
 def the_threshold(facts: Facts) -> list[Block]:
     chosen_on = Statement("Chosen on", CHOSEN_ON.get(facts.chosen_on or ""))
-    return rule(facts, facts) + [chosen_on] * bool(facts.curve or facts.chosen_on)
+    blocks = rule(facts, facts)
+    return [*blocks, chosen_on] if facts.curve or facts.chosen_on else blocks
 
 
 def the_decision(facts: Facts) -> list[Block]:
     extra = [name for name in ("kappa", "precision_at_prevalence") if name in facts.intervals]
-    names = [*RATES[:3], *["fbeta"] * (facts.beta not in (None, 1)), *RATES[3:], *extra]
+    fbeta = [] if facts.beta in (None, 1) else ["fbeta"]
+    names = [*RATES[:3], *fbeta, *RATES[3:], *extra]
     return [facts.confusion._tables()[0], against_baselines(facts, names)]
 
 
@@ -178,7 +180,7 @@ def the_second_model(facts: Facts, other: Versus) -> list[Block]:
             ours = facts if name in ("roc_auc", "average_precision") else facts.confusion
             ends = between(name, gap.low, gap.high)
             both = [figure(facts, name, model) for model in (ours, other)]
-            rows.append([label(facts, name), *both, written(name, gap.value), ends])
+            rows.append([label(facts, name), *both, amount_or_rate(name, gap.value), ends])
     note = (
         "The difference is the first minus the second, on the same cases. If its interval holds 0, "
         "it could be luck."
@@ -196,7 +198,8 @@ def the_groups(groups: dict[str, Group]) -> list[Block]:
     def rate(group: Group, name: str) -> str:
         value, ends = getattr(group, name), group.intervals[name]
         within = "" if math.isnan(value) else f" ({shown((ends.low, ends.high), 2)})"
-        return f"{'* ' * (name in group.differs_in)}{shown(value)}{within}"
+        star = "* " if name in group.differs_in else ""
+        return f"{star}{shown(value)}{within}"
 
     rows = [
         [name, g.tp, g.fn, g.fp, g.tn, *(rate(g, x) for x in GROUP_RATES)]
@@ -234,7 +237,7 @@ def figure(facts: Facts, name: str, model: Confusion | Facts) -> str:
     return money((facts.cost_of(model) or 0) if name == "cost" else facts.bill(model))
 
 
-def written(name: str, value: float) -> str:
+def amount_or_rate(name: str, value: float) -> str:
     return money(value) if name.startswith("cost") else shown(value)
 
 

@@ -215,7 +215,3 @@ def percent(part: float) -> str:
     """45% or 4.3% or 99.95%: only all of them is 100%, and only none is 0%."""
     digits = max(0, -math.floor(math.log10(min(part, 1 - part) or 1)) - 1)
     return f"{part * 100:.{digits}f}".removesuffix(".0") + "%"
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -15,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 from course_record import delimited, limits
-from course_record.delimited import BLOCK, NOT_UTF8, SEPARATORS, UNDECODED, Row, quoted
+from course_record.delimited import BLOCK, NOT_UTF8, SEPARATORS, UNDECODED, Row, quoted_cells
 from course_record.limits import within_limit
 
 HEADER_WITHIN = 100  # rows from the top
@@ -42,7 +42,7 @@ class Grid:
     first: int = 1  # the top row's number: 0 where the header is no row of the file
 
 
-def plain(text: str) -> str:
+def fold_text(text: str) -> str:
     """Text without the differences that nobody means: case, spacing, how an accent is stored."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).strip("\ufeff\u200b\0")
 
@@ -55,7 +55,7 @@ def find_table(path: Path, columns: Sequence[str], sheet: str | None) -> tuple[G
         first = next(found)
         if others := [grid.name for grid, _ in found]:
             raise ValueError(
-                f"the sheets {quoted([first[0].name, *others])} all have these columns. "
+                f"the sheets {quoted_cells([first[0].name, *others])} all have these columns. "
                 "Choose one with --sheet (sheet=)."
             )
         return first
@@ -101,7 +101,7 @@ def check_size(rows: int, unit: str, columns: Sequence[str]) -> None:
 
 def headers(grids: Iterator[Grid], columns: Sequence[str]) -> Iterator[tuple[Grid, int]]:
     """Each grid that has a row with all these names, and that row's index. None is an error."""
-    wanted, is_found = set(map(plain, columns)), False
+    wanted, is_found = set(map(fold_text, columns)), False
     closest: tuple[int, int, Row] = 0, 0, []
     fault = None
     for grid in grids:
@@ -109,7 +109,7 @@ def headers(grids: Iterator[Grid], columns: Sequence[str]) -> Iterator[tuple[Gri
             for index, row in enumerate(islice(grid.rows(), HEADER_WITHIN)):
                 within_limit(len(row), limits.MAX_COLUMNS, "columns")
                 names = [cell.strip() for cell in row if cell.strip()]
-                shared = len(wanted & {plain(name[:1000]) for name in names})
+                shared = len(wanted & {fold_text(name[:1000]) for name in names})
                 if shared == len(wanted):
                     is_found = True
                     yield grid, index
@@ -124,23 +124,25 @@ def headers(grids: Iterator[Grid], columns: Sequence[str]) -> Iterator[tuple[Gri
 def no_such_column(header: Row, columns: Sequence[str]) -> str:
     if not header:
         return "the file is empty. Export it again."
-    names = {plain(name[:1000]): name for name in header}
-    missing = next(name for name in columns if plain(name) not in names)
-    close = get_close_matches(plain(missing), names, n=1)
+    names = {fold_text(name[:1000]): name for name in header}
+    missing = next(name for name in columns if fold_text(name) not in names)
+    close = get_close_matches(fold_text(missing), names, n=1)
     cure = f"Did you mean {names[close[0]]!r}?" if close else "Name one, or add a header row."
     is_a_slip = missing.isascii() and close and not UNDECODED.search(names[close[0]])
     if any(map(UNDECODED.search, header)) and not is_a_slip:
         return f"no column {missing!r} can be found, and this is {NOT_UTF8}"
-    return f"there is no column {missing!r}. The header seems to be {quoted(header)}. {cure}"
+    return f"there is no column {missing!r}. The header seems to be {quoted_cells(header)}. {cure}"
 
 
 def sheets(data: bytes, wanted: str | None) -> Iterator[Grid]:
     from course_record.workbooks import Workbook
 
     book = Workbook(data)
-    names = [name for name in book.parts if wanted is None or plain(name) == plain(wanted)]
+    names = [name for name in book.parts if wanted is None or fold_text(name) == fold_text(wanted)]
     if wanted is not None and not names:
-        raise ValueError(f"there is no sheet {wanted!r}. Choose from {quoted(list(book.parts))}.")
+        raise ValueError(
+            f"there is no sheet {wanted!r}. Choose from {quoted_cells(list(book.parts))}."
+        )
     return (Grid(name, book.open(name)) for name in names)
 
 
@@ -160,20 +162,20 @@ def as_parquet() -> Iterator[None]:
 
 def parquet(data: bytes, columns: Sequence[str]) -> Iterator[Row]:
     """Only the columns that matter are unpacked, and only a few rows at a time."""
-    wanted = set(map(plain, columns))
+    wanted = set(map(fold_text, columns))
     with as_parquet():
         from pyarrow import BufferReader, types
         from pyarrow.parquet import ParquetFile
 
         file = ParquetFile(BufferReader(data))
         schema = file.schema_arrow
-        if not wanted <= set(map(plain, schema.names)):
+        if not wanted <= set(map(fold_text, schema.names)):
             raise ValueError(no_such_column(schema.names, columns))
         check_size(file.metadata.num_rows, "rows", columns)
         nested = {field.name for field in schema if types.is_nested(field.type)}
-        if odd := next((name for name in nested if plain(name) in wanted), None):
+        if odd := next((name for name in nested if fold_text(name) in wanted), None):
             raise ValueError(f"column {odd!r} holds lists or records. Give one value in each cell.")
-        names = [n for n in schema.names if plain(n) in wanted | COUNTS and n not in nested]
+        names = [n for n in schema.names if fold_text(n) in wanted | COUNTS and n not in nested]
         yield names
         size = 0
         for batch in file.iter_batches(2000, columns=names, use_threads=False):
@@ -195,14 +197,14 @@ def json_objects(data: bytes) -> Iterator[dict[str, object]]:
 
 def json_lines(data: bytes, columns: Sequence[str]) -> Grid:
     """Only the keys that matter become columns, since every row may have one of its own."""
-    wanted = set(map(plain, columns))
+    wanted = set(map(fold_text, columns))
     header: dict[str, str] = {}  # each key, and its plain spelling
     others: dict[str, None] = {}
     for number, case in enumerate(json_objects(data), 1):
         for key in case:
             if key in others:
                 continue
-            if (name := plain(key)) in wanted or name in COUNTS:
+            if (name := fold_text(key)) in wanted or name in COUNTS:
                 header[key] = name
             elif len(others) < limits.MAX_COLUMNS:
                 others[key] = None
@@ -215,7 +217,7 @@ def json_lines(data: bytes, columns: Sequence[str]) -> Grid:
         try:
             values = [case[key] for key in header]
         except KeyError:
-            respelt = {plain(key): value for key, value in case.items()}
+            respelt = {fold_text(key): value for key, value in case.items()}
             values = [case.get(key, respelt.get(name)) for key, name in header.items()]
         cells = ["" if value is None else str(value) for value in values]
         # A case that has only other keys is still a case, and must not pass for an empty row.

@@ -11,7 +11,7 @@ from course_record import columns
 from course_record.alignment import columns_at
 from course_record.columns import Column
 from course_record.delimited import Row, naming
-from course_record.grids import COUNTS, HEADER_WITHIN, find_table, plain
+from course_record.grids import COUNTS, HEADER_WITHIN, find_table, fold_text
 
 
 def read_scores(
@@ -65,7 +65,7 @@ def read_columns(
     unused = (
         name.strip()
         for i, name in enumerate(header)
-        if plain(name) in COUNTS and i not in found
+        if fold_text(name) in COUNTS and i not in found
         if holds_counts(islice(grid.rows(), top + 1, top + HEADER_WITHIN), i)
     )
     return [found[own[0]] for own in places], next(unused, None)
@@ -78,4 +78,4 @@ def holds_counts(rows: Iterable[Row], place: int) -> bool:
 
 def positions(header: Row, name: str) -> list[int]:
     places = [i for i, cell in enumerate(header) if cell.strip() == name]
-    return places or [i for i, cell in enumerate(header) if plain(cell) == plain(name)]
+    return places or [i for i, cell in enumerate(header) if fold_text(cell) == fold_text(name)]

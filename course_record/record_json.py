@@ -31,11 +31,12 @@ def dumps(facts: Facts) -> str:
     if facts.versus:
         rest["versus"] |= figures(facts.versus)
     plain = facts.curve and set(rest) & set(OPTIONAL) <= {"unused_counts"}
+    kappa = [] if facts.curve else ["kappa"]
     content = {
         "format": FORMAT,
         "format_version": 1 if plain else VERSION,
         "threshold": facts.threshold,
-        **figures(facts.confusion, [*CELLS, *METRICS, *["kappa"] * (not facts.curve)]),
+        **figures(facts.confusion, [*CELLS, *METRICS, *kappa]),
         "roc_auc": facts.roc_auc,
         "average_precision": facts.average_precision,
         **rest,
@@ -110,8 +111,13 @@ def typed(value: Any, kind: Any, place: str) -> Any:
 
 def check_agreement(facts: Facts) -> None:
     curve, priced, service = facts.curve, facts.miss is not None, facts.at_prevalence
-    needed = {*RATES, *["cost"] * priced}
-    needed |= {"precision_at_prevalence", *["cost_per_1000"] * priced} if service else set()
+    needed = set(RATES)
+    if priced:
+        needed.add("cost")
+    if service:
+        needed.add("precision_at_prevalence")
+    if service and priced:
+        needed.add("cost_per_1000")
     aims = (None, priced and "cost", facts.beta and "fbeta", facts.min_recall is None or "recall")
     threshold = math.nan if facts.threshold is None else facts.sign * facts.threshold
     checks = {

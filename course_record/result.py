@@ -1,11 +1,9 @@
 """The record as its owner meets it: shown in a notebook, audited, saved and loaded."""
 
-import shutil
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from uuid import uuid4
 
+from course_checker.atomic_write import replace_file
 from course_record import layout, record_json
 from course_record.audit import Finding, findings
 from course_record.document import audit_section, sections
@@ -57,19 +55,7 @@ class Record(Facts):
                 f"{path} already exists, and holds something else. Choose another name, "
                 "or replace it with --overwrite (overwrite=True)."
             )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Not by tempfile: on Windows, what it makes stays readable by its owner alone.
-        draft = path.resolve().with_name(f".{uuid4().hex}.part")
-        try:  # a full disk must not leave half a record, or destroy the old one
-            draft.write_bytes(content)
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path.resolve())
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+        replace_file(path.resolve(), content)  # a link stays a link
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and self.to_json() == other.to_json()  # as NaN != NaN

@@ -20,7 +20,9 @@ MOST_GROUPS = 1_000
 
 def wanted(aim: Aim, total: int, kappa: bool) -> dict[str, tuple[Measure, int]]:
     """What is measured at the threshold. A bill is for one case, so each comes with a factor."""
-    found = {name: (MEASURES[name], 1) for name in [*RATES, *["kappa"] * kappa]}
+    found = {name: (MEASURES[name], 1) for name in RATES}
+    if kappa:
+        found["kappa"] = MEASURES["kappa"], 1
     if aim.beta is not None:
         found["fbeta"] = measures.fbeta(aim.beta), 1
     if aim.prices:

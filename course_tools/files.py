@@ -3,42 +3,16 @@
 import json
 import os
 import shutil
-import signal
-import threading
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
-from uuid import uuid4
+
+from course_checker.atomic_write import replace_file, undisturbed
 
 RECEIPT_VERSION = 1
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Write a file whole, or leave it as it was."""
-    replace_files({path: content})
-
-
-def replace_files(files: Mapping[Path, bytes]) -> None:
-    """Write each file whole. None is replaced until all of them are safely on the disk."""
-    drafts = {path: path.with_name(f".{uuid4().hex}.part") for path in files}
-    try:
-        for path, draft in drafts.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(files[path])
-            if path.exists():
-                shutil.copymode(path, draft)
-        with _undisturbed():
-            for path, draft in drafts.items():
-                draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        for draft in drafts.values():
-            with suppress(OSError):
-                draft.unlink()
 
 
 def add_file(path: Path, content: bytes) -> bool:
@@ -74,7 +48,7 @@ class Output:
         except OSError as error:
             raise OSError(f"Cannot write in {self.folder}: {error.strerror}.") from None
         if (self._staging / "receipt").exists():
-            with _undisturbed():
+            with undisturbed():
                 self._swap()
         shutil.rmtree(self._staging, ignore_errors=True)
 
@@ -115,7 +89,7 @@ class Output:
         except BaseException:
             shutil.rmtree(self._staging, ignore_errors=True)
             raise
-        with _undisturbed():
+        with undisturbed():
             self._swap()
 
     def claim(self, name: str) -> None:
@@ -180,20 +154,3 @@ def _listed(receipt: Path) -> dict[str, str]:
         return {n: d for n, d in listed.items() if ".." not in Path(n).parts and not Path(n).anchor}
     except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
         return {}  # then no file counts as ours, and none is touched
-
-
-@contextmanager
-def _undisturbed() -> Iterator[None]:
-    """Hold Ctrl+C, and any other request to stop, until the block is over."""
-    is_main = threading.current_thread() is threading.main_thread()  # which alone gets signals
-    names = ("SIGINT", "SIGTERM", "SIGHUP") if is_main else ()
-    held: list[int] = []
-    stops = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    before = {stop: signal.signal(stop, lambda number, _: held.append(number)) for stop in stops}
-    try:
-        yield
-    finally:
-        for stop, handler in before.items():
-            signal.signal(stop, handler)
-        for number in held[:1]:
-            signal.raise_signal(number)

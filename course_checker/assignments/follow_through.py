@@ -7,6 +7,7 @@ from course_checker.assignments.case import Case, Followed
 from course_checker.exercise import Exercise, Verdict
 from course_checker.json_values import from_json_value
 from course_checker.shapes import keyed_as
+from course_checker.wording import listed
 
 
 def marked(
@@ -83,4 +84,4 @@ def _followed(
 
 
 def _names(questions: Sequence[str]) -> str:
-    return " and ".join(f"`{one}`" for one in dict.fromkeys(questions))
+    return listed([f"`{one}`" for one in dict.fromkeys(questions)])

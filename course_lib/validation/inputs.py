@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from course_checker.wording import first_few
 from course_lib.validation import suspicions
 
 Flags = NDArray[np.bool_]
@@ -147,8 +148,7 @@ def in_order(labels: Iterable[Any]) -> list[Any]:
 
 
 def listed(labels: Sequence[Any]) -> str:
-    more = f" and {len(labels) - 6} more" if len(labels) > 6 else ""
-    return ", ".join(map(repr, labels[:6])) + more
+    return first_few(labels, 6, repr)
 
 
 def refuse_scores(real: Sequence[Any], called: Sequence[Any] = ()) -> None:

@@ -7,6 +7,7 @@ from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_checker.wording import counted, listed
 from course_lib.metrics.binary import Confusion
 from course_lib.metrics.thresholds import Sweep, sweep
 from course_lib.validation import inputs
@@ -78,7 +79,7 @@ def parts(
         sweep_charts.precision_recall(curve, cells),
     ]
     sizes = {"positive": curve.positives, "negative": curve.negatives}
-    both = " and ".join(f"{n:,} {kind}{'s' * (n != 1)}" for kind, n in sizes.items())
+    both = listed([counted(n, kind) for kind, n in sizes.items()])
     readout = live(lambda t, c: f"Threshold: {text(t)}. {in_words(c)}", cut, cells)
     return Picture(f"{both}, at every threshold", panels, columns=3), [cut], readout
 

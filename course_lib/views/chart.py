@@ -11,7 +11,7 @@ import numpy as np
 
 from course_lib.views.live import Moving, live
 from course_lib.views.palette import INK, MUTED, PAPER, RULE
-from course_lib.views.panel import Panel, visible, written
+from course_lib.views.panel import Panel, svg_value, visible
 
 DASHED, DOTTED = "6 4", "1 4"
 
@@ -77,7 +77,7 @@ class Chart(Panel):
         self._draw_axes()
         width, height = self.right - self.left + 4, self.bottom - self.top + 4
         area = {"x": self.left - 2, "y": self.top - 2, "width": width, "height": height}
-        self.plot = self.add("svg", None, viewBox=" ".join(map(written, area.values())), **area)
+        self.plot = self.add("svg", None, viewBox=" ".join(map(svg_value, area.values())), **area)
 
     def _draw_axes(self) -> None:
         left, right, top, bottom, size = self.left, self.right, self.top, self.bottom, self.size

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 from xml.etree.ElementTree import Element
 
 from course_lib.views.live import Control, Live
-from course_lib.views.panel import Binding, written
+from course_lib.views.panel import Binding, svg_value
 from course_lib.views.picture import Picture
 
 Position = dict[str, int]  # the index of each control's stop, by the control's name
@@ -54,7 +54,7 @@ def describe(picture: Picture, controls: Sequence[Control], readout: Live[str]) 
     def changes(names: tuple[str, ...]) -> list[Change]:
         combinations = product(*(stops[name] for name in names))
         settings = [dict(zip(names, values, strict=True)) for values in combinations]
-        columns = [(b, [written(b.value.at(s)) for s in settings]) for b in tracks[names]]
+        columns = [(b, [svg_value(b.value.at(s)) for s in settings]) for b in tracks[names]]
         return [
             Change(number[b.element], b.attribute, values)
             for b, values in columns

@@ -11,7 +11,7 @@ WIDTH, HEIGHT = 340, 250
 FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"  # three faces with the same widths
 
 
-def written(value: object) -> str:
+def svg_value(value: object) -> str:
     return f"{value:.1f}".removesuffix(".0") if isinstance(value, float) else str(value)
 
 
@@ -29,7 +29,7 @@ class Binding:
     value: Any
 
     def apply(self, setting: Setting) -> None:
-        value = written(now(self.value, setting))
+        value = svg_value(now(self.value, setting))
         if self.attribute == "text":
             self.element.text = value
         else:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from course_tools.classroom.sheets import Row, Sheet, plain, read_sheet
+from course_tools.classroom.sheets import Row, Sheet, fold_name, read_sheet
 
 CANVAS, MOODLE = "Canvas", "Moodle"
 _DECIMAL = re.compile(r"[0-9]+([.,٫][0-9]+)?")
@@ -53,7 +53,7 @@ def _canvas(sheet: Sheet) -> list[Person]:
     first, login, school_id = map(sheet.column, ("firstname", "sis login id", "sis user id"))
     people = []
     for row in sheet.rows:
-        if row[number] and plain(row[number]) != "id":
+        if row[number] and fold_name(row[number]) != "id":
             whole = ", ".join(filter(None, [row[name], row[first]]))
             # Its name is translated, but its login is always a SHA-1 digest.
             is_test = whole == "Student, Test" or bool(re.fullmatch("[0-9a-f]{40}", row[login]))

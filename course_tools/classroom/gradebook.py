@@ -20,7 +20,7 @@ from course_tools.classroom.class_lists import (
     read_class_list,
 )
 from course_tools.classroom.download_names import Student
-from course_tools.classroom.sheets import Row, inert, plain
+from course_tools.classroom.sheets import Row, fold_name, inert
 from course_tools.grouping import grouped
 
 _CANVAS_IDENTITY = (
@@ -50,14 +50,14 @@ class Gradebook:
             # Totals have "(read only)", in the site's language, where a maximum would be.
             totals = [i for i, most in enumerate(self._points_possible) if most[:1] in ("(", "（")]
             options = [i for i, n in enumerate(names) if n not in _CANVAS_OWN and i not in totals]
-            guesses = self._likely_columns(plain(assignment), options)
+            guesses = self._likely_columns(fold_name(assignment), options)
             guesses = [i for i in guesses if self.header[i] not in taken]
         else:
             options = [i for i, name in enumerate(names) if name]
             guesses = [i for i in options if i == self._moodle_grade]
         if wanted is not None:
-            guesses = [i for i in options if plain(wanted) == names[i]] or [
-                i for i in options if _title(plain(wanted)) == _title(names[i])
+            guesses = [i for i in options if fold_name(wanted) == names[i]] or [
+                i for i in options if _title(fold_name(wanted)) == _title(names[i])
             ]
         if len(guesses) != 1:
             listed = ", ".join(repr(self.header[i]) for i in options) or "none"
@@ -220,7 +220,7 @@ class Gradebook:
 
     @cached_property
     def _points_possible(self) -> Row:
-        rows = (row for row in self.sheet.rows if "points possible" in map(plain, row))
+        rows = (row for row in self.sheet.rows if "points possible" in map(fold_name, row))
         return next(rows, Row(0, []))
 
     @cached_property

@@ -9,10 +9,11 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
+from course_checker.atomic_write import replace_file
 from course_checker.course import Course
 from course_checker.settings import CourseError
 from course_tools.classroom.roster import Enrolled, Roster
-from course_tools.files import add_file, replace_file
+from course_tools.files import add_file
 
 VERSION = 1
 STAMP_LENGTH = 8

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from course_checker.atomic_write import replace_files
 from course_checker.course import Course
 from course_checker.settings import CourseError
 from course_tools.classroom.cases import PrivateCases
 from course_tools.classroom.private import STAMP_LENGTH, Term, folder_of
-from course_tools.files import replace_files
 from course_tools.material.key_files import key_files
 
 VERSION = 1

@@ -1,7 +1,6 @@
 """A roster, a gradebook or marks.csv: find its header, and change cells without touching others."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,7 @@ from statistics import median
 
 from course_record import delimited
 from course_record.delimited import Multiline
-from course_record.grids import OLD_OFFICE, ZIP
+from course_record.grids import OLD_OFFICE, ZIP, fold_text
 from course_record.limits import MAX_COLUMNS, within_limit
 
 MOST_BYTES = 20 * 10**6
@@ -45,10 +44,10 @@ class Sheet:
 
     @cached_property
     def names(self) -> list[str]:
-        return [plain(name) for name in self.header]
+        return [fold_name(name) for name in self.header]
 
     def column(self, *wanted: str) -> int | None:
-        """The first of these columns that there is. Give the names as `plain` writes them."""
+        """The first of these columns that there is. Give the names as `fold_name` writes them."""
         names = self.names
         return next((names.index(name) for name in wanted if name in names), None)
 
@@ -95,9 +94,9 @@ def read_sheet(path: Path, fits: Callable[[Sheet], object]) -> Sheet | None:
     return None
 
 
-def plain(name: str) -> str:
+def fold_name(name: str) -> str:
     """A name without regard to capitals, underscores or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    return " ".join(fold_text(name).replace("_", " ").split())
 
 
 def inert(text: str) -> str:

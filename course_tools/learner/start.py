@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from course_checker.course import Course, course_around, read_course
+from course_checker.wording import counted
 from course_tools.files import add_file
 from course_tools.material import published
 from course_tools.material.attachments import attachments
@@ -71,7 +72,7 @@ def start(folder: Path, copy_only: bool, solutions: bool, flags: Sequence[str]) 
         print(f"{folder} is a course of its own, {course.title}. Nothing was added.", flush=True)
     else:
         course, added = course_around(folder), len(copy_course(folder, solutions))
-        what = "1 notebook" if added == 1 else f"{added} notebooks"
+        what = counted(added, "notebook")
         print(f"Added {what} to {folder}. Any already there are untouched.", flush=True)
     if copy_only:
         return 0

@@ -18,6 +18,7 @@ from urllib.parse import unquote
 
 from course_checker.course import Course
 from course_checker.settings import CourseError, did_you_mean
+from course_checker.wording import first_few
 from course_tools.files import Output
 
 _PARTS = ("notebooks", "exercises")
@@ -68,9 +69,8 @@ def left_out(course: Course) -> list[str]:
     names = sorted(_candidates(course) - {*attached(course, solutions=True)})
     if not names:
         return []
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
     return [
-        f"Students do not get {', '.join(names[:5])}{more}, which the course does not use. "
+        f"Students do not get {first_few(names, 5)}, which the course does not use. "
         f"To hand out such a file, list it in course.toml: files = [{json.dumps(names[0])}]"
     ]
 

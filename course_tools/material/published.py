@@ -83,11 +83,11 @@ def target(name: str, link: str) -> str:
 def unlinked(notebook: NotebookNode, name: str, kept: Collection[str]) -> NotebookNode:
     """Turn each link to a notebook that is not `kept` into its plain text."""
 
-    def plain(link: re.Match[str]) -> str:
+    def unlink(link: re.Match[str]) -> str:
         dropped = link[2] and link[2].endswith(".ipynb") and target(name, link[2]) not in kept
         return link[1] if dropped else link[0]
 
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = LINK.sub(plain, cell.source)
+            cell.source = LINK.sub(unlink, cell.source)
     return notebook

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from course_tools.files import Output, add_file, digest, replace_files
+from course_checker.atomic_write import replace_files
+from course_tools.files import Output, add_file, digest
 
 OLD = {"a.csv": b"old a", "pages/b.html": b"old b", "gone/c.html": b"old c"}
 NEW = {"a.csv": b"new a", "pages/b.html": b"new b", "pages/d.html": b"new d"}

@@ -1,19 +1,20 @@
 """Work out every file that a build would write, and write them only if nothing is wrong."""
 
 import sys
-from collections.abc import Callable, Collection, Sequence, Sized
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from nbformat import NotebookNode
 
+from course_checker.atomic_write import replace_files
 from course_checker.course import Course, Lesson, installed
 from course_checker.keys import exercises_of
 from course_checker.settings import CourseError, did_you_mean
+from course_checker.wording import counted
 from course_tools.authoring.build import case_checks, figures, generated, key_checks, text_checks
 from course_tools.authoring.build.outputs import for_saving
 from course_tools.authoring.build.trial import tried
-from course_tools.files import replace_files
 from course_tools.material import navigation, published, quiz_editions
 from course_tools.material.attachments import attached, left_out
 from course_tools.material.executing import executed, side_by_side
@@ -58,7 +59,7 @@ def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
     for warning in warnings:
         print(f"Warning: {warning}")
     if problems:
-        count = _counted(problems, "problem")
+        count = counted(len(problems), "problem")
         print(*problems, f"{count}. Nothing was written.", sep="\n\n", file=sys.stderr)
         return 1
     fresh = {} if check else {name: published.as_bytes(one) for name, one in notebooks.items()}
@@ -66,8 +67,8 @@ def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
     replace_files(changed)
     for path in () if check else list(generated.no_longer_wanted(course)):
         path.unlink()
-    outcome = f"with {_counted(warnings, 'warning')}" if warnings else "and found nothing wrong"
-    print(f"Ran and checked {_counted(parts, 'notebook')}, {outcome}. Wrote {len(changed)}.")
+    outcome = f"with {counted(len(warnings), 'warning')}" if warnings else "and found nothing wrong"
+    print(f"Ran and checked {counted(len(parts), 'notebook')}, {outcome}. Wrote {len(changed)}.")
     return 0
 
 
@@ -179,10 +180,6 @@ def out_of_date(course: Course, notebooks: dict[str, NotebookNode]) -> list[str]
         if not (path := course.root / name).exists()
         or told(published.read_notebook(path)) != told(notebook)
     ]
-
-
-def _counted(things: Sized, noun: str) -> str:
-    return f"1 {noun}" if len(things) == 1 else f"{len(things)} {noun}s"
 
 
 def _content(course: Course, name: str) -> bytes | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from course_checker.wording import first_few
 from course_tools.classroom.class_lists import MOODLE
 from course_tools.classroom.gradebook import Gradebook
 from course_tools.files import Output
@@ -147,8 +148,8 @@ class Reports:
             )
         if offer.not_arrived:
             self._notes.append(
-                f"Gradebook: the grades of {_a_few(offer.not_arrived)} were only in an earlier "
-                "gradebook.csv. If you did not upload it, run this with no submissions, "
+                f"Gradebook: the grades of {first_few(offer.not_arrived, 3)} were only in an "
+                "earlier gradebook.csv. If you did not upload it, run this with no submissions, "
                 f"--assignment {notebook} and a new --gradebook"
             )
 
@@ -185,8 +186,8 @@ class Reports:
                 marked = (g for g in grades if g.key not in given and g.result.status == "ok")
                 if old := [g.student.name for g in marked if g.basis and g.basis.key != today]:
                     notes.append(
-                        f"{notebook}: the key has changed since {_a_few(old)} had their marks. To "
-                        "apply it to them too, give their work again"
+                        f"{notebook}: the key has changed since {first_few(old, 3)} had their "
+                        "marks. To apply it to them too, give their work again"
                     )
         return notes
 
@@ -208,8 +209,3 @@ class Reports:
                         f"a new one, run this with no submissions and --assignment {notebook}"
                     )
         return notes
-
-
-def _a_few(names: Sequence[str]) -> str:
-    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
-    return ", ".join(names[:3]) + more

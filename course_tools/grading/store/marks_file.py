@@ -12,10 +12,11 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 
 from course_checker.assignments.handout import tidy_id
+from course_checker.atomic_write import replace_file
 from course_checker.settings import did_you_mean
 from course_tools.classroom.gradebook import figure
-from course_tools.classroom.sheets import Row, Sheet, inert, plain, read_sheet
-from course_tools.files import add_file, replace_file
+from course_tools.classroom.sheets import Row, Sheet, fold_name, inert, read_sheet
+from course_tools.files import add_file
 from course_tools.grading.store.decisions import (
     ACCEPT,
     IN_GENERAL,
@@ -129,7 +130,7 @@ class MarksFile:
         assert self._sheet
         cell = {name: row[self._sheet.column(name)] for name in COLUMNS}
         is_filled = bool(cell["mark"] or cell["comment"])
-        if [plain(cell["student"]), plain(cell["mark"])] == ["student", "mark"]:
+        if [fold_name(cell["student"]), fold_name(cell["mark"])] == ["student", "mark"]:
             return  # the header again, where two files were joined
         if self._sheet.separator == "," and cell["mark"].isdigit() and cell["comment"].isdigit():
             raise ValueError(
@@ -157,7 +158,7 @@ class MarksFile:
 
     def _grade(self, student: str, notebook: str, owner: str) -> Grade:
         def of_the_notebook(grades: Sequence[Grade]) -> list[Grade]:
-            return [one for one in grades if plain(notebook) in ("", plain(one.notebook))]
+            return [one for one in grades if fold_name(notebook) in ("", fold_name(one.notebook))]
 
         found = self._work.get(student, [])
         if not any(whose(one.key) == owner or not owner for one in of_the_notebook(found)):
@@ -182,7 +183,7 @@ class MarksFile:
         if typed in names:
             return typed
         for name in names:
-            if plain(typed) in (plain(name), plain(name).removesuffix(" answer")):
+            if fold_name(typed) in (fold_name(name), fold_name(name).removesuffix(" answer")):
                 return name
         raise ValueError(f"{typed!r} is not a question. Choose from {', '.join(names[:-1])}.")
 
@@ -200,9 +201,9 @@ def _mark(question: str, typed: str, most: float | None) -> float | None:
     if not typed:
         return None
     if question in (LATE, ACCEPT):
-        if plain(typed) not in _YES_NO:
+        if fold_name(typed) not in _YES_NO:
             raise ValueError(f"the mark for {question!r} is yes or no, not {typed!r}.")
-        return _YES_NO[plain(typed)]
+        return _YES_NO[fold_name(typed)]
     if question == IN_GENERAL:
         raise ValueError(f"it has a mark but no question. For the whole, write {TOTAL!r}.")
     if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)", typed):
@@ -250,7 +251,7 @@ def _may_be(typed: str, grade: Grade) -> bool:
     student, name = grade.student, grade.student.name
     if grade.identity.own_ids == (tidy_id(typed),):  # and not one of a group's ids
         return True
-    if not typed or plain(typed) in map(plain, (name, student.called, student.number)):
+    if not typed or fold_name(typed) in map(fold_name, (name, student.called, student.number)):
         return bool(typed)
     if re.search("[?\ufffd]", typed):  # what a code page has no letter for
         parts = map(re.escape, re.split("[?\ufffd]+", typed))

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from course_tools.files import digest, replace_file
+from course_checker.atomic_write import replace_file
+from course_tools.files import digest
 from course_tools.grading.marks.results import Result
 
 VERSION = 1

@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_checker.course import Course
 from course_checker.pages import templates
+from course_checker.wording import listed
 from course_tools.material import needs, published
 from course_tools.material.attachments import attachments
 from course_tools.material.published import not_yet_run
@@ -59,8 +60,7 @@ def practice(course: Course, roster: Path | None = None, pyodide: Path | None = 
 
 
 def _obstacle(missing: set[str]) -> str:
-    *rest, last = sorted(KNOWN_AS.get(module, module) for module in missing)
-    names = f"{', '.join(rest)} and {last}" if rest else last
+    names = listed(sorted(KNOWN_AS.get(module, module) for module in missing))
     return (
         f"Some cells of this notebook need {names}, which Python in this browser does not have. "
         "To run them, download the notebook and open it where the course is installed."

@@ -13,7 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from course_tools.files import digest, replace_file
+from course_checker.atomic_write import replace_file
+from course_tools.files import digest
 from course_tools.zips import zipped
 
 HERE = Path(__file__).parent

@@ -4,12 +4,13 @@ import json
 import sys
 from pathlib import Path
 
+from course_checker.atomic_write import replace_file
 from course_checker.course import Course, installed
 from course_checker.settings import CourseError, did_you_mean
 from course_tools.classroom import private
 from course_tools.classroom.releases import releases_in, todays_stamp
 from course_tools.classroom.roster import Roster
-from course_tools.files import digest, replace_file
+from course_tools.files import digest
 from course_tools.grading.marks.marking import unmarked
 from course_tools.grading.running.limits import Limits
 from course_tools.material import environment, needs, published

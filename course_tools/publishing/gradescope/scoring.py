@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from course_checker.assignments.handout import EXAMPLE_ID, tidy_id
+from course_checker.atomic_write import replace_file
 from course_checker.course import Course, read_course
 from course_tools.classroom import private
 from course_tools.classroom.case_stamps import PUBLIC
 from course_tools.classroom.roster import Roster
-from course_tools.files import replace_file
 from course_tools.grading.marks.marking import mark
 from course_tools.grading.marks.results import MACHINE_FAULT, Result
 from course_tools.grading.running.kernel import is_isolated
