@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 from course_lib.display import table
 from course_lib.metrics.binary import Confusion, confusion
 from course_lib.metrics.calibration import brier, log_loss, reliability
-from course_lib.metrics.multiclass import multiclass
-from course_lib.metrics.thresholds import sweep
+from course_lib.metrics.multiclass import Multiclass, multiclass
+from course_lib.metrics.thresholds import Sweep, sweep
 from course_lib.moved import MovedModules
 from course_lib.uncertainty.comparison import compare
 from course_lib.uncertainty.intervals import wilson
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Confusion",
+    "Multiclass",
+    "Sweep",
     "bootstrap",
     "brier",
     "compare",

@@ -1,14 +1,20 @@
 """Exercises that name the learner's mistake. docs/exercises.md is the manual."""
 
+from course_checker.agreement import agrees
 from course_checker.by_hand import rule_out
 from course_checker.exercise import Mistake
 from course_checker.functions import Function
 from course_checker.kinds import Choice, Number, Numbers, Open, Selection
 from course_checker.quizzes import quiz
+from course_checker.shapes import spelt_as
 from course_checker.tutor import check, hint, progress, study_plan
+from course_checker.wording import quoted
+from course_lib.metrics.binary import share
+from course_lib.validation.inputs import count as whole_number
 
 __all__ = ["check", "hint", "progress", "study_plan"]  # for a notebook
 __all__ += ["Choice", "Function", "Mistake", "Number", "Numbers", "Open", "Selection", "quiz"]
+__all__ += ["agrees", "quoted", "share", "spelt_as", "whole_number"]  # helpers for a key
 
 # What a function that is to be written by hand may not call, and how the feedback names it.
 LIBRARIES = {

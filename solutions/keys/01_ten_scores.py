@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from course_lib.metrics.binary import Confusion, share
-from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
+import course_lib as cl
+from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz, share
 
 from .shared import CELLS, with_thresholds
 
@@ -21,7 +21,7 @@ AXLES = {
 
 
 def _rival(cells: dict[str, int]) -> dict[str, Any]:
-    c = Confusion(**cells)
+    c = cl.Confusion(**cells)
     right = c.tp + c.tn
     return {**cells, "cracked": c.positives, "undamaged": c.negatives, "correct": right}
 

@@ -1,6 +1,6 @@
 """Lesson 02: one cell over two totals, and what accuracy hides when positives are rare."""
 
-from course_lib.metrics.binary import Confusion
+import course_lib as cl
 from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
 
 from .shared import any_scores, described
@@ -154,7 +154,7 @@ EXERCISES = (
     Open(
         name="flattering_checker",
         right={"tp": 10, "fp": 0, "fn": 190, "tn": 24_800},
-        measure=lambda cells: described(Confusion(**cells)),
+        measure=lambda cells: described(cl.Confusion(**cells)),
         why="Accuracy {accuracy} and precision {precision}, and {fn} of the 200 dangerous doses "
         "reach a patient. When a brochure leaves a number out, ask for that one.",
         mistakes=(

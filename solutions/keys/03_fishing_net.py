@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from course_lib.metrics.binary import confusion, share
-from course_lib.practice import Function, Mistake, Numbers, Open, Selection, quiz
-from course_lib.validation.inputs import Array
+import course_lib as cl
+from course_lib.practice import Function, Mistake, Numbers, Open, Selection, quiz, share
 
 from .shared import GRID, NEARLY_TIED, OTHER_SCALES, described, on_a_grid, scored
 
@@ -18,7 +18,7 @@ COIN = np.array([0, 1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1], dtype=bool)
 
 
 def _dig(threshold: float) -> dict[str, Any]:
-    return described(confusion(COIN, threshold <= SIGNAL))
+    return described(cl.confusion(COIN, threshold <= SIGNAL))
 
 
 def _dip(pair: dict[str, float]) -> dict[str, Any]:
@@ -27,11 +27,11 @@ def _dip(pair: dict[str, float]) -> dict[str, Any]:
             "holes": after["flagged"]}  # fmt: skip
 
 
-def _reaching(actual: Array, scores: Array, target: float) -> list[int]:
+def _reaching(actual: NDArray, scores: NDArray, target: float) -> list[int]:
     return [t for t in scores if (scores[actual] >= t).mean() >= target]
 
 
-def _strictest_on_a_grid(actual: Array, scores: Array, target: float) -> float | None:
+def _strictest_on_a_grid(actual: NDArray, scores: NDArray, target: float) -> float | None:
     return max((t for t in GRID if (scores[actual] >= t).mean() >= target), default=None)
 
 

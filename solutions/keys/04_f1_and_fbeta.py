@@ -1,7 +1,7 @@
 """Lesson 04: one number from two, and the position that it takes."""
 
-from course_lib.metrics.binary import Confusion, share
-from course_lib.practice import Choice, Function, Mistake, Number, Open, quiz
+import course_lib as cl
+from course_lib.practice import Choice, Function, Mistake, Number, Open, quiz, share
 
 from .shared import CELLS, described
 
@@ -146,7 +146,7 @@ EXERCISES = (
     Open(
         name="same_f1",
         right={"tp": 25, "fp": 0, "fn": 25},
-        measure=lambda cells: described(Confusion(**cells, tn=0)),
+        measure=lambda cells: described(cl.Confusion(**cells, tn=0)),
         why="F1 is 0.667 for both, yet one misses 10 fires and yours misses {fn}. That is why F1 "
         "goes beside precision and recall, never in place of them.",
         mistakes=(

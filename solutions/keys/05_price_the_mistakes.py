@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from course_lib.practice import Function, Mistake, Number, Numbers, quiz
-from course_lib.validation.inputs import Array
 
 from .shared import GRID, NEARLY_TIED, OTHER_SCALES, on_a_grid, scored, ties_split
 
 
 def _bills(
-    actual: Array, scores: Array, false_alarm: int, miss: int, thresholds: Iterable[float]
+    actual: NDArray, scores: NDArray, false_alarm: int, miss: int, thresholds: Iterable[float]
 ) -> list[int]:
     return [
         false_alarm * (scores[~actual] >= t).sum() + miss * (scores[actual] < t).sum()
@@ -21,11 +21,11 @@ def _bills(
     ]
 
 
-def _lowest(actual: Array, scores: Array, false_alarm: int, miss: int) -> int:
+def _lowest(actual: NDArray, scores: NDArray, false_alarm: int, miss: int) -> int:
     return min(_bills(actual, scores, false_alarm, miss, [*scores, math.inf]))
 
 
-def _cheapest(actual: Array, scores: Array, false_alarm: int, miss: int) -> float:
+def _cheapest(actual: NDArray, scores: NDArray, false_alarm: int, miss: int) -> float:
     return scores[np.argmin(_bills(actual, scores, false_alarm, miss, scores))]
 
 
@@ -46,7 +46,7 @@ def _is_best_on_a_grid(call: Any) -> bool:
     return call.got <= coarse and call.got in _priced(call, within)
 
 
-def _stops_after(which: str, first: Callable[[Array], float]) -> Mistake:
+def _stops_after(which: str, first: Callable[[NDArray], float]) -> Mistake:
     return Mistake(
         "return inside the loop",
         lambda actual, scores, alarm, miss: _bills(actual, scores, alarm, miss, [first(scores)])[0],

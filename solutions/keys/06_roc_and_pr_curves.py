@@ -3,40 +3,40 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
-from course_lib.validation.inputs import Array, count
+from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz, whole_number
 
 from .shared import any_scores, ties_split
 
 
-def _auc(actual: Array, scores: Array, tie: float = 0.5) -> float:
+def _auc(actual: NDArray, scores: NDArray, tie: float = 0.5) -> float:
     gaps = scores[actual][:, None] - scores[~actual]
     return (gaps > 0).mean() + tie * (gaps == 0).mean()
 
 
-def _first_only(actual: Array) -> Array:
+def _first_only(actual: NDArray) -> NDArray:
     return ~actual | (actual.cumsum() == 1)
 
 
-def _precisions(actual: Array, scores: Array, thresholds: Array) -> Array:
+def _precisions(actual: NDArray, scores: NDArray, thresholds: NDArray) -> NDArray:
     return np.array([actual[scores >= t].mean() for t in thresholds])
 
 
-def _trapezoids(actual: Array, scores: Array) -> float:
+def _trapezoids(actual: NDArray, scores: NDArray) -> float:
     levels = np.unique(scores)[::-1]
     recalls = [(scores[actual] >= t).mean() for t in levels]
     return float(np.trapezoid([1, *_precisions(actual, scores, levels)], [0, *recalls]))
 
 
-def _ap(actual: Array, scores: Array) -> float:
+def _ap(actual: NDArray, scores: NDArray) -> float:
     return _precisions(actual, scores, scores[actual]).mean()
 
 
 def _archive(sizes: dict[str, int]) -> dict[str, Any]:
-    forged = count(sizes["forgeries"], "forgeries", low=1)
-    above = count(sizes["genuine_above"], "genuine_above")
-    below = count(sizes["genuine_below"], "genuine_below")
+    forged = whole_number(sizes["forgeries"], "forgeries", low=1)
+    above = whole_number(sizes["genuine_above"], "genuine_above")
+    below = whole_number(sizes["genuine_below"], "genuine_below")
     if above + below == 0:
         raise ValueError("AUC needs both classes, so include at least one genuine painting.")
     return {**sizes, "auc": below / (above + below), "ap": forged / (forged + above)}

@@ -4,28 +4,28 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
-from course_lib.validation.inputs import Array, count
+from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz, whole_number
 
 SORTER = np.array([[760, 36, 4], [45, 129, 6], [5, 7, 8]])
 TOTALS = {"paper": 800, "plastic": 180, "battery": 20}
 
 
-def _recalls(matrix: Array) -> Array:
+def _recalls(matrix: NDArray) -> NDArray:
     return matrix.diagonal() / matrix.sum(1)
 
 
-def _f1s(matrix: Array) -> Array:
+def _f1s(matrix: NDArray) -> NDArray:
     return 2 * matrix.diagonal() / (matrix.sum(0) + matrix.sum(1))
 
 
-def _f1_of_means(matrix: Array) -> float:
+def _f1_of_means(matrix: NDArray) -> float:
     precision, recall = _recalls(matrix.T).mean(), _recalls(matrix).mean()
     return 2 * precision * recall / (precision + recall)
 
 
-def _lost_at_zero(undefined: Callable[[Array], Array]) -> list[Mistake]:
+def _lost_at_zero(undefined: Callable[[NDArray], NDArray]) -> list[Mistake]:
     """Going by way of precision and recall meets 0/0 in these classes."""
     return [
         Mistake(
@@ -46,7 +46,7 @@ def _lost_at_zero(undefined: Callable[[Array], Array]) -> list[Mistake]:
 
 def _upgrade(right: dict[str, int]) -> dict[str, Any]:
     for kind, total in TOTALS.items():
-        if count(right[kind], kind) > total:
+        if whole_number(right[kind], kind) > total:
             raise ValueError(f"The belt carries only {total} {kind} items to get right.")
     macro = sum(right[kind] / total for kind, total in TOTALS.items()) / 3
     return {**right, "micro": sum(right.values()) / 1_000, "macro": macro}

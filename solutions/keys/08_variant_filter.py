@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from course_lib.metrics.binary import share
-from course_lib.practice import Function, Mistake, Number, Numbers, quiz
+from course_lib.practice import Function, Mistake, Number, Numbers, quiz, share
 
 from .shared import with_thresholds
 

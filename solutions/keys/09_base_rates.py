@@ -1,7 +1,6 @@
 """Lesson 09: what a flag means depends on how rare the thing is."""
 
-from course_lib.metrics.binary import share
-from course_lib.practice import Function, Mistake, Number, Numbers, quiz
+from course_lib.practice import Function, Mistake, Number, Numbers, quiz, share
 
 ATHLETES = {
     "the dopers who fail": 95,

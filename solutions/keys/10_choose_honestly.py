@@ -4,40 +4,50 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from course_lib.metrics.binary import share
-from course_lib.metrics.thresholds import sweep
-from course_lib.practice import Choice, Function, Mistake, Number, Numbers, Open, quiz
-from course_lib.uncertainty.intervals import wilson
-from course_lib.validation.inputs import Array, count
+import course_lib as cl
+from course_lib.practice import (
+    Choice,
+    Function,
+    Mistake,
+    Number,
+    Numbers,
+    Open,
+    quiz,
+    share,
+    whole_number,
+)
 
 from .shared import GRID, OTHER_SCALES, UNDER_ONE, on_a_grid, scored
 
 
 def _ends(successes: int, trials: int) -> dict[str, float]:
-    return dict(zip(["low", "high"], wilson(successes, trials), strict=True))
+    return dict(zip(["low", "high"], cl.wilson(successes, trials), strict=True))
 
 
 def _trial_size(plants: float) -> dict[str, Any]:
-    count(plants, "plants_needed", low=1)
+    whole_number(plants, "plants_needed", low=1)
     ends = _ends(int(plants) * 8 // 10, int(plants))
     return {**ends, "width": round(ends["high"] - ends["low"], 4)}
 
 
-def _tuned(choose: tuple[Array, Array], report: tuple[Array, Array]) -> float:
-    return sweep(*report).at(sweep(*choose).best_fbeta(1)).f1
+def _tuned(choose: tuple[NDArray, NDArray], report: tuple[NDArray, NDArray]) -> float:
+    return cl.sweep(*report).at(cl.sweep(*choose).best_fbeta(1)).f1
 
 
-def _tuned_with_greater(actual: Array, scores: Array, *test: Array) -> float:
+def _tuned_with_greater(actual: NDArray, scores: NDArray, *test: NDArray) -> float:
     """Both sets flagged with `>`. That is `>=` at a very little more."""
-    validation = sweep(actual, scores)
+    validation = cl.sweep(actual, scores)
     best = max(scores, key=lambda t: (validation.at(t + 1e-9).f1, t))
-    return sweep(test[0], test[1]).at(best + 1e-9).f1
+    return cl.sweep(test[0], test[1]).at(best + 1e-9).f1
 
 
-def _best_among(thresholds: Iterable[float], actual: Array, scores: Array, *test: Array) -> float:
-    validation = sweep(actual, scores)
-    return sweep(test[0], test[1]).at(max(thresholds, key=lambda t: validation.at(t).f1)).f1
+def _best_among(
+    thresholds: Iterable[float], actual: NDArray, scores: NDArray, *test: NDArray
+) -> float:
+    validation = cl.sweep(actual, scores)
+    return cl.sweep(test[0], test[1]).at(max(thresholds, key=lambda t: validation.at(t).f1)).f1
 
 
 def _another_sample(actual: list[bool], scores: list[float]) -> tuple[list[bool], list[float]]:
@@ -45,7 +55,7 @@ def _another_sample(actual: list[bool], scores: list[float]) -> tuple[list[bool]
     return [real != (i % 4 == 2) for i, real in enumerate(actual[1:])], scores[1:]
 
 
-def _recall(actual: Array, flagged: Array) -> float:
+def _recall(actual: NDArray, flagged: NDArray) -> float:
     return share((actual & flagged).sum(), actual.sum())
 
 
@@ -174,10 +184,10 @@ EXERCISES = (
                     "the threshold over to the test set."),
             Mistake("validation and test swapped", lambda a, s, *test: _tuned(test, (a, s)),
                     "The two sets have swapped jobs: you choose on test and report on validation."),
-            Mistake("the threshold for its score", lambda a, s, *test: sweep(a, s).best_fbeta(1),
+            Mistake("the threshold for its score", lambda a, s, *test: cl.sweep(a, s).best_fbeta(1),
                     "{got} is the right threshold. Return the test set's F1 there."),
             Mistake("> for >=",
-                    lambda a, s, *test: sweep(*test).at(sweep(a, s).best_fbeta(1) + 1e-9).f1,
+                    lambda a, s, *test: cl.sweep(*test).at(cl.sweep(a, s).best_fbeta(1) + 1e-9).f1,
                     EQUAL_LEFT_OUT, lesson=1),
             Mistake("> for >=", _tuned_with_greater, EQUAL_LEFT_OUT, lesson=1),
             Mistake("the lower of tied thresholds",

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.metrics.calibration import brier
+import course_lib as cl
 from course_lib.practice import Function, Mistake, Number, Open, Selection, quiz
 
 from .shared import scored
@@ -16,7 +16,7 @@ FROST = [False, False, True, False, True]
 def _distorted(forecast: list[float]) -> dict[str, Any]:
     if len(forecast) != 5 or not all(0 <= p <= 1 for p in forecast):
         raise ValueError("Give five probabilities from 0 to 1, one for each night.")
-    return {"brier": brier(FROST, forecast), "in_order": bool(np.all(np.diff(forecast) > 0))}
+    return {"brier": cl.brier(FROST, forecast), "in_order": bool(np.all(np.diff(forecast) > 0))}
 
 
 EXERCISES = (

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from course_lib.practice.wording import quoted
 
-from course_lib.practice import Function, Mistake, Number, Numbers, Open, Selection, quiz
+from course_lib.practice import Function, Mistake, Number, Numbers, Open, Selection, quiz, quoted
 
 WORDS = ("positive_class", "split", "score_means", "confirmation")
 RECORD: dict[str, Any] = {

@@ -4,14 +4,14 @@ The fitted figures are written out, so that marking fits no model. A test fits e
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from course_lib.practice import Function, Mistake, Number, Numbers, quiz
-from course_lib.validation.inputs import Array
 
 from .shared import any_scores
 
 
-def _column(classes: Array, probabilities: Array, positive: object) -> Array:
+def _column(classes: NDArray, probabilities: NDArray, positive: object) -> NDArray:
     return probabilities[:, list(classes).index(positive)]
 
 
@@ -24,11 +24,11 @@ def _always(column: int, which: str) -> Mistake:
     )
 
 
-def _bill(y_true: Array, y_pred: Array) -> int:
+def _bill(y_true: NDArray, y_pred: NDArray) -> int:
     return int(np.sum(y_pred & ~y_true) + 5 * np.sum(~y_pred & y_true))
 
 
-def _old_bill(y_true: Array, y_pred: Array) -> int | None:
+def _old_bill(y_true: NDArray, y_pred: NDArray) -> int | None:
     """It stops when it sees only one label."""
     return _bill(y_pred, y_true) if len({*y_true, *y_pred}) == 2 else None
 

@@ -2,18 +2,20 @@
 
 import random
 
-from course_lib import Confusion, wilson
+import numpy as np
+from numpy.typing import NDArray
+
+import course_lib as cl
 from course_lib.practice import Function, Mistake, Number, Numbers, Open, quiz
-from course_lib.validation.inputs import Flags
 
 SIZES = {"local": (100, 1_900), "abroad": (80, 320)}  # frauds, and honest transfers
 
 
-def _among(cases: Flags, counted: Flags) -> float:
+def _among(cases: NDArray[np.bool_], counted: NDArray[np.bool_]) -> float:
     return counted[cases].mean() if cases.any() else float("nan")
 
 
-def _over(top: Flags, bottom: Flags) -> float:
+def _over(top: NDArray[np.bool_], bottom: NDArray[np.bool_]) -> float:
     return top.sum() / bottom.sum() if bottom.any() else float("nan")
 
 
@@ -34,7 +36,7 @@ def _both_groups(answer: dict[str, float]) -> dict[str, float]:
                 f"In the {group} group, TP is a whole number from 0 to {frauds}, and FP is a whole "
                 f"number from 0 to {honest:,}."
             )
-        cells = Confusion(tp=int(tp), fp=int(fp), fn=frauds - int(tp), tn=honest - int(fp))
+        cells = cl.Confusion(tp=int(tp), fp=int(fp), fn=frauds - int(tp), tn=honest - int(fp))
         facts |= {f"{group}_{n}": getattr(cells, n) for n in ("recall", "fpr", "precision")}
     return facts
 
@@ -44,7 +46,7 @@ def _counts(*counts: int) -> dict[str, int]:
 
 
 def _range(caught: int, cases: int) -> dict[str, float]:
-    return dict(zip(["low", "high"], wilson(caught, cases), strict=True))
+    return dict(zip(["low", "high"], cl.wilson(caught, cases), strict=True))
 
 
 EXERCISES = (

@@ -10,20 +10,20 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from course_lib.practice.assignments import Dice, Unfair
-from course_lib.validation.inputs import Array, Flags
 
 COLOURS = ("amber", "blue", "green", "grey", "orange", "pink", "purple", "red", "white", "yellow")
 
 Value = float | tuple[float, ...]
 
 
-def truth(dice: Dice, cases: int, positives: int) -> Flags:
+def truth(dice: Dice, cases: int, positives: int) -> NDArray[np.bool_]:
     return dice.permutation(cases) < positives
 
 
-def whole_scores(dice: Dice, real: Flags, separation: float) -> Array:
+def whole_scores(dice: Dice, real: NDArray[np.bool_], separation: float) -> NDArray:
     """Scores from 0 to 100, many of them tied."""
     return np.clip(np.rint(36 + 13 * dice.normal(separation * real)), 0, 100).astype(int)
 
@@ -33,7 +33,9 @@ def in_order(dice: Dice) -> bool:
     return bool(dice.permutation(2)[0] == 0)
 
 
-def cheapest_cuts(real: Flags, scores: Array, false_alarm: float, miss: float) -> list[float]:
+def cheapest_cuts(
+    real: NDArray[np.bool_], scores: NDArray, false_alarm: float, miss: float
+) -> list[float]:
     """Each threshold with the lowest bill. Infinity flags nothing."""
     levels = np.append(np.unique(scores), np.inf)
     flagged = scores >= levels[:, None]
@@ -41,7 +43,7 @@ def cheapest_cuts(real: Flags, scores: Array, false_alarm: float, miss: float) -
     return levels[bills == bills.min()].tolist()
 
 
-def only_cheapest(real: Flags, scores: Array, false_alarm: int, miss: int) -> float:
+def only_cheapest(real: NDArray[np.bool_], scores: NDArray, false_alarm: int, miss: int) -> float:
     """The cheapest threshold, if it flags something and no other is as cheap."""
     cheapest, *others = cheapest_cuts(real, scores, false_alarm, miss)
     if others or cheapest == np.inf:
@@ -56,7 +58,7 @@ class Apart:
     right: Value
     wrong: Sequence[Value] = ()
     tolerance: float = 0
-    scores: Array | None = None  # for a threshold, which is known by what it flags
+    scores: NDArray | None = None  # for a threshold, which is known by what it flags
 
     def meets(self, value: Value) -> bool:
         if self.scores is not None:

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from course_lib.metrics.binary import Confusion
+import course_lib as cl
 from course_lib.practice import Mistake
-from course_lib.validation.inputs import Array
 
 # TP, FP, FN and TN. The small ones leave a row or a column empty, to bring out 0/0.
 CELLS = [
@@ -72,7 +72,7 @@ def with_thresholds() -> list[tuple[list[bool], list[Any], float]]:
     ]
 
 
-def drawn_scores(dice: np.random.RandomState) -> tuple[Array, Array]:
+def drawn_scores(dice: np.random.RandomState) -> tuple[NDArray, NDArray]:
     """Truth, with both classes in it, and scores that often tie, on a scale of their own."""
     cases = dice.randint(8, 40)
     actual = dice.permutation(cases) < dice.randint(2, cases - 1)
@@ -105,7 +105,7 @@ def on_a_grid(answer: Any, when: Any = None) -> Mistake:
 def ties_split(metric: Callable[..., float], cure: str) -> Mistake:
     """The mistake of taking tied cases one at a time, in whatever order a sort leaves them."""
 
-    def nudged(real_by: float, actual: Array, scores: Array, *rest: Any) -> float:
+    def nudged(real_by: float, actual: NDArray, scores: NDArray, *rest: Any) -> float:
         ranks = np.unique(scores, return_inverse=True)[1]
         return metric(actual, ranks + real_by * actual + np.arange(len(ranks)) / 1e4, *rest)
 
@@ -121,7 +121,7 @@ def ties_split(metric: Callable[..., float], cure: str) -> Mistake:
     return Mistake("a tie split", partial(nudged, 0), message, when=some_order_gives)
 
 
-def described(cells: Confusion) -> dict[str, Any]:
+def described(cells: cl.Confusion) -> dict[str, Any]:
     """A learner's matrix as facts for a message to quote."""
     names = "tp fp fn tn flagged positives negatives accuracy precision recall f1"
     return {name: getattr(cells, name) for name in names.split()}

@@ -70,5 +70,5 @@ def test_what_draws_a_case_imports_nothing_that_marks_one():
     assert len(frozen) == 5
     for path in frozen:
         imports = re.findall(r"^from (\.\S*|course_lib\S*)", path.read_text("utf-8"), re.M)
-        allowed = r"course_lib\.(metrics.*|practice\.assignments)|\.\.assignment_drawing"
+        allowed = r"course_lib\.practice\.assignments|\.\.assignment_drawing"
         assert all(re.fullmatch(allowed, name) for name in imports), path

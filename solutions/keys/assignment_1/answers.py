@@ -7,11 +7,10 @@ from itertools import combinations, product
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from course_lib.metrics.binary import Confusion
-from course_lib.metrics.thresholds import Sweep, sweep
+import course_lib as cl
 from course_lib.practice.assignments import Followed
-from course_lib.validation.inputs import Array, Flags
 
 from ..assignment_cells import cells_of, counted_on
 from .facts import Facts
@@ -32,7 +31,11 @@ def total_bill(made: Collection[str] = ()) -> Callable[..., Any]:
     """The function that question 10 asks for, with these mistakes `made` in it."""
 
     def bill(
-        actual: Flags, scores: Array, threshold: float, false_alarm: float, miss: float
+        actual: NDArray[np.bool_],
+        scores: NDArray,
+        threshold: float,
+        false_alarm: float,
+        miss: float,
     ) -> Any:
         flagged = scores > threshold if ABOVE in made else scores >= threshold
         tp, fp, fn = (flagged & actual).sum(), (flagged & ~actual).sum(), (~flagged & actual).sum()
@@ -44,11 +47,11 @@ def total_bill(made: Collection[str] = ()) -> Callable[..., Any]:
 def answers(
     f: Facts,
     other_class: bool = False,
-    cells: Confusion | None = None,
+    cells: cl.Confusion | None = None,
     prices: tuple[float, float] | None = None,
 ) -> dict[str, Any]:
     """Every number but the threshold, with any of these in place of the truth."""
-    s = sweep(~f.real, f.scores) if other_class else f.sweep
+    s = cl.sweep(~f.real, f.scores) if other_class else f.sweep
     c, (false_alarm, miss) = cells or s.at(f.today), prices or (f.false_alarm, f.miss)
     return {
         "cells_today": cells_of(c),
@@ -76,7 +79,7 @@ def follow(f: Facts, wrong: Mapping[str, Any]) -> Iterator[Followed]:
         if not 0 < theirs["managers_share"] < 1:
             del theirs["managers_share"]
         yield Followed(slips, theirs)
-        s = sweep(~f.real, f.scores) if other_class else f.sweep
+        s = cl.sweep(~f.real, f.scores) if other_class else f.sweep
         for made, worked in _worked(f, s, cells, prices or (f.false_alarm, f.miss)):
             yield Followed(slips, worked, repeats=made)
     exchanged = {"false_alarm": f.miss, "miss": f.false_alarm}
@@ -91,7 +94,7 @@ def follow(f: Facts, wrong: Mapping[str, Any]) -> Iterator[Followed]:
 
 
 def _worked(
-    f: Facts, s: Sweep, cells: Confusion | None, prices: tuple[float, float]
+    f: Facts, s: cl.Sweep, cells: cl.Confusion | None, prices: tuple[float, float]
 ) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
     """For each way of working: the cells, the two bills, and each cheapest threshold."""
     levels = [*np.unique(f.scores).tolist(), math.inf]

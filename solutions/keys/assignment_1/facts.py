@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from course_lib.metrics.thresholds import Sweep, sweep
+import numpy as np
+from numpy.typing import NDArray
+
+import course_lib as cl
 from course_lib.practice.assignments import Dice, pick, shuffled
-from course_lib.validation.inputs import Array, Flags
 
 from ..assignment_drawing import (
     COLOURS,
@@ -26,8 +28,8 @@ class Facts:
     setting: int
     positive: str
     negative: str
-    real: Flags
-    scores: Array
+    real: NDArray[np.bool_]
+    scores: NDArray
     today: int
     asked: str
     minutes: int
@@ -59,8 +61,8 @@ class Facts:
         return self.crew * self.each * self.shifts
 
     @cached_property
-    def sweep(self) -> Sweep:
-        return sweep(self.real, self.scores)
+    def sweep(self) -> cl.Sweep:
+        return cl.sweep(self.real, self.scores)
 
     @property
     def particulars(self) -> set[object]:

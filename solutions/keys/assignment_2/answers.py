@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.metrics.multiclass import multiclass
-from course_lib.metrics.thresholds import sweep
+import course_lib as cl
 from course_lib.practice import Number
 from course_lib.practice.assignments import Followed
 
@@ -20,14 +19,14 @@ def answers(
 ) -> dict[str, float]:
     """The answers about the survey, with any of these in place of the truth."""
     real = ~f.real if other_class else f.real
-    s = sweep(real, f.scores) if other_class else f.sweep
+    s = cl.sweep(real, f.scores) if other_class else f.sweep
     c = s.at(today or f.today)
     total = total or (f.total if f.total_told else c.positives + f.unseen)
     found = {
         "candidate_auc": s.roc_auc,
         "candidate_ap": s.average_precision,
         "chance_ap": c.prevalence,
-        "rival_auc": sweep(real, f.likeness).roc_auc,
+        "rival_auc": cl.sweep(real, f.likeness).roc_auc,
     }
     if total >= c.positives:
         found |= {"overall_recall": c.tp / total, "recall_ceiling": c.positives / total}
@@ -67,15 +66,15 @@ def _repeated(f: Facts) -> Iterator[Followed]:
                 yield Followed([], {"promised_cut": lower}, repeats)
         yield Followed([], theirs, repeats)
     s = f.sweep
-    decisions = sweep(f.real, np.where(f.scores >= f.today, 0.75, 0.25))
+    decisions = cl.sweep(f.real, np.where(f.scores >= f.today, 0.75, 0.25))
     for mistake, auc, ap in [
         ("decisions for scores", decisions.roc_auc, decisions.average_precision),
         ("AUC and AP swapped", s.average_precision, s.roc_auc),
     ]:
         yield Followed([], {"candidate_auc": auc, "candidate_ap": ap}, [mistake])
-    rival_ap = sweep(f.real, f.likeness).average_precision
+    rival_ap = cl.sweep(f.real, f.likeness).average_precision
     yield Followed([], {"rival_auc": rival_ap}, ["AUC and AP swapped"])
-    swapped = multiclass(f.sorted_kinds, f.true_kinds)
+    swapped = cl.multiclass(f.sorted_kinds, f.true_kinds)
     kind = swapped.per_class[f.watched]
     theirs_by_kind = {
         "headline_f1": swapped.f1(f.average),

@@ -6,11 +6,10 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from course_lib.metrics.multiclass import Multiclass, multiclass
-from course_lib.metrics.thresholds import Sweep, sweep
+import course_lib as cl
 from course_lib.practice.assignments import Dice, Unfair, pick, shuffled
-from course_lib.validation.inputs import Array, Flags
 
 from ..assignment_drawing import COLOURS, Apart, in_order, truth, whole_scores
 
@@ -32,16 +31,16 @@ class Facts:
     negative: str
     seen: int  # real ones that became candidates
     unseen: int  # and that did not
-    real: Flags
-    scores: Array
-    likeness: Array  # the rival's number, the right way up
+    real: NDArray[np.bool_]
+    scores: NDArray
+    likeness: NDArray  # the rival's number, the right way up
     is_distance: bool  # the rival gives it upside down
     today: int
     promise: Fraction
     average: str
     watched: str
-    true_kinds: Array
-    sorted_kinds: Array
+    true_kinds: NDArray
+    sorted_kinds: NDArray
     positive_first: bool
     total_told: bool  # the brief gives the total, and not the number unseen
 
@@ -50,12 +49,12 @@ class Facts:
         return self.seen + self.unseen
 
     @cached_property
-    def sweep(self) -> Sweep:
-        return sweep(self.real, self.scores)
+    def sweep(self) -> cl.Sweep:
+        return cl.sweep(self.real, self.scores)
 
     @cached_property
-    def sorting(self) -> Multiclass:
-        return multiclass(self.true_kinds, self.sorted_kinds)
+    def sorting(self) -> cl.Multiclass:
+        return cl.multiclass(self.true_kinds, self.sorted_kinds)
 
     def keeping(self, count: int) -> int:
         """The highest threshold that keeps this many real candidates."""
@@ -70,7 +69,7 @@ class Facts:
     def apart(self) -> dict[str, Apart]:
         s, m, seen, total = self.sweep, self.sorting, self.seen, self.total
         c, kind = s.at(self.today), m.per_class[self.watched]
-        auc, ap, rival = s.roc_auc, s.average_precision, sweep(self.real, self.likeness).roc_auc
+        auc, ap, rival = s.roc_auc, s.average_precision, cl.sweep(self.real, self.likeness).roc_auc
         trapezoids = float(np.trapezoid(np.nan_to_num(s.precision, nan=1), s.recall))
         hard_ap = c.recall * c.precision + (1 - c.recall) * c.prevalence
         cut, too_high = (self.keeping(math.ceil(n * self.promise)) for n in (total, seen))
@@ -90,7 +89,7 @@ class Facts:
         }
 
 
-def _sorted_finds(dice: Dice, kinds: tuple[str, ...]) -> tuple[Array, Array]:
+def _sorted_finds(dice: Dice, kinds: tuple[str, ...]) -> tuple[NDArray, NDArray]:
     """True kinds, and a sorter's guesses. It is surest of the commonest kind."""
     true = dice.choice(4, 600, p=[0.68, 0.18, 0.09, 0.05])
     slips = dice.random_sample(600) < np.array([0.07, 0.3, 0.4, 0.45])[true]

@@ -4,10 +4,10 @@ import math
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from course_lib.practice import Function, Mistake, Number, Numbers
 from course_lib.practice.assignments import Case, Dice, Misreading, Threshold, Written
-from course_lib.validation.inputs import Array, Flags
 
 from ..shared import any_scores, drawn_scores, safe_to_round
 from .answers import answers, follow
@@ -343,12 +343,12 @@ def _written(f: Facts, right: dict[str, float]) -> Written:
     )
 
 
-def _in_order(actual: Flags, scores: Array, tie: float) -> float:
+def _in_order(actual: NDArray[np.bool_], scores: NDArray, tie: float) -> float:
     gaps = scores[actual][:, None] - scores[~actual]
     return float(np.mean((gaps > 0) + tie * (gaps == 0)))
 
 
-def _drawn_call(dice: Dice) -> tuple[Flags, Array]:
+def _drawn_call(dice: Dice) -> tuple[NDArray[np.bool_], NDArray]:
     call = drawn_scores(dice)
     return call if safe_to_round(_in_order(*call, 0.5)) else _drawn_call(dice)
 

@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from course_lib.metrics.binary import Confusion
-from course_lib.metrics.calibration import brier
-from course_lib.metrics.thresholds import sweep
+import course_lib as cl
 from course_lib.practice import Number
 from course_lib.practice.assignments import Followed
-from course_lib.uncertainty.intervals import wilson
 
 from ..assignment_cells import cells_of, counted_on, took_counting
 from .facts import Batch, Facts, carried
@@ -25,8 +22,8 @@ FORMULAS: dict[str, Callable[[float, float, float], Any]] = {
 }
 
 
-def reported(c: Confusion) -> dict[str, Any]:
-    low, high = wilson(c.tp, c.positives)
+def reported(c: cl.Confusion) -> dict[str, Any]:
+    low, high = cl.wilson(c.tp, c.positives)
     return {"reported_cells": cells_of(c), "reported_interval": {"low": low, "high": high}}
 
 
@@ -47,7 +44,7 @@ def follow(f: Facts, wrong: Mapping[str, Any]) -> Iterator[Followed]:
             yield Followed(["reported_cells"], reported(c))
             for real in (batch.real, ~batch.real):  # their cells show which they took as positive
                 if c.positives == real.sum():
-                    theirs = {"reported_brier": brier(real, batch.scores)}
+                    theirs = {"reported_brier": cl.brier(real, batch.scores)}
                     yield Followed(["reported_cells"], theirs)
     if "borrowers_precision" in wrong:
         yield from _from_the_precision(f, wrong["borrowers_precision"])
@@ -60,12 +57,12 @@ def follow(f: Facts, wrong: Mapping[str, Any]) -> Iterator[Followed]:
 
 def _with_the_other_class(f: Facts, cut: float) -> Iterator[Followed]:
     repeats = ["the wrong positive class"]
-    tuning = sweep(~f.validation.real, f.validation.scores)
+    tuning = cl.sweep(~f.validation.real, f.validation.scores)
     theirs: dict[str, Any] = {
         "honest_cut": tuning.cheapest(false_alarm=f.false_alarm, miss=f.miss),
-        "reported_brier": brier(~f.test.real, f.test.scores),
+        "reported_brier": cl.brier(~f.test.real, f.test.scores),
     }
-    if took_counting(c := sweep(~f.test.real, f.test.scores).at(cut)):
+    if took_counting(c := cl.sweep(~f.test.real, f.test.scores).at(cut)):
         theirs |= reported(c)
     yield Followed([], theirs, repeats)
 
@@ -84,7 +81,7 @@ def _from_the_threshold(f: Facts, cut: float) -> Iterator[Followed]:
     if acts_like(cheapest(f, f.test), f.test):  # they may have given each batch the other's role
         yield Followed(slips, {"reported_cells": cells_of(f.validation.sweep.at(cut))})
     tuning = f.validation.sweep
-    swapped = partial(Confusion.cost, false_alarm=f.miss, miss=f.false_alarm)
+    swapped = partial(cl.Confusion.cost, false_alarm=f.miss, miss=f.false_alarm)
     if swapped(tuning.at(cut)) <= min(swapped(tuning.at(t)) for t in set(f.validation.scores)):
         yield Followed(slips, {"calibrated_cut": f.miss / (f.false_alarm + f.miss)})
 

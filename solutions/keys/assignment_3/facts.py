@@ -3,29 +3,29 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import NDArray
 
-from course_lib.metrics.calibration import brier
-from course_lib.metrics.thresholds import Sweep, sweep
+import course_lib as cl
 from course_lib.practice.assignments import Dice, Unfair, shuffled
-from course_lib.uncertainty.intervals import Z, wilson
-from course_lib.validation.inputs import Array, Flags
 
 from ..assignment_drawing import COLOURS, Apart, in_order, only_cheapest, truth
 
 SETTING_COUNT, CLAIM_COUNT = 4, 7
+Z = NormalDist().inv_cdf(0.975)  # 95% of a bell curve lies within this many deviations
 
 
 @dataclass(frozen=True)
 class Batch:
     name: str
-    real: Flags
-    scores: Array
+    real: NDArray[np.bool_]
+    scores: NDArray
 
     @cached_property
-    def sweep(self) -> Sweep:
-        return sweep(self.real, self.scores)
+    def sweep(self) -> cl.Sweep:
+        return cl.sweep(self.real, self.scores)
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,8 @@ class Facts:
         peeked = test.sweep.cheapest(false_alarm=false_alarm, miss=miss)
         swapped = tuning.sweep.cheapest(false_alarm=miss, miss=false_alarm)
         reach = Z * math.sqrt(c.recall * (1 - c.recall) / c.positives)
-        intervals = (c.recall - reach, c.recall + reach), wilson(c.tp, c.flagged)
-        gaps = float(np.abs(test.scores - test.real).mean()), brier(tuning.real, tuning.scores)
+        intervals = (c.recall - reach, c.recall + reach), cl.wilson(c.tp, c.flagged)
+        gaps = float(np.abs(test.scores - test.real).mean()), cl.brier(tuning.real, tuning.scores)
         recall, fpr, rare = self.caught / 100, self.alarms / 100, 1 / self.one_in
         precisions = [recall, carried(recall, fpr, 0.5), c.precision]
         precisions.append(carried(recall, 1 - fpr, rare))
@@ -89,8 +89,8 @@ class Facts:
         return {
             "cut": Apart(self.cut, [peeked, formula, 0.5, swapped], scores=tuning.scores),
             "cells": Apart((c.tp, c.fp, c.fn, c.tn)),
-            "interval": Apart(wilson(c.tp, c.positives), intervals, 0.001),
-            "brier": Apart(brier(test.real, test.scores), gaps, 0.0005),
+            "interval": Apart(cl.wilson(c.tp, c.positives), intervals, 0.001),
+            "brier": Apart(cl.brier(test.real, test.scores), gaps, 0.0005),
             "formula": Apart(formula, [0.5, 1 - formula, false_alarm / miss]),
             "precision": Apart(carried(recall, fpr, rare), precisions, 0.0005),
             "staff": Apart(math.ceil(self.people), too_few),

@@ -6,14 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from course_lib.metrics.calibration import brier
+import course_lib as cl
 from course_lib.practice import Function, Mistake, Number, Numbers
 from course_lib.practice.assignments import Case, Misreading, Threshold, Written
-from course_lib.uncertainty.intervals import Z, wilson
 
 from .answers import FORMULAS, cheapest, follow, precision_there, reported
 from .brief import SETTINGS, brief
-from .facts import Facts, carried
+from .facts import Facts, Z, carried
 from .memo import memo_faults
 
 
@@ -63,7 +62,7 @@ def _misreadings(f: Facts) -> list[Misreading]:
         Misreading(
             "the wrong positive class",
             reported(replace(c, tp=c.fp, fp=c.tp, fn=c.tn, tn=c.fn))
-            | {"reported_brier": brier(~f.test.real, f.test.scores)},
+            | {"reported_brier": cl.brier(~f.test.real, f.test.scores)},
             f"That follows if {f.negative} is the positive class, but those are the {place.fine} "
             f"{place.things}. The model looks for the {place.faulty} ones.",
             lesson=1,
@@ -187,7 +186,7 @@ def _reported_interval(f: Facts, right: dict[str, float]) -> Numbers:
             ),
             Mistake(
                 "precision for recall",
-                dict(zip(("low", "high"), wilson(c.tp, c.flagged), strict=True)),
+                dict(zip(("low", "high"), cl.wilson(c.tp, c.flagged), strict=True)),
                 f"That is {c.tp} out of the {c.flagged} flags, which is precision. Recall is out "
                 f"of the {positives}.",
                 lesson=2,
@@ -202,7 +201,7 @@ def _reported_brier(f: Facts) -> Number:
     return Number(
         name="reported_brier",
         lesson=11,
-        right=brier(test.real, test.scores),
+        right=cl.brier(test.real, test.scores),
         tolerance=0.0005,
         why="A model that gave every case the prevalence as its score would have "
         f"{prevalence * (1 - prevalence):.3f}, and lower is better.",
@@ -214,7 +213,7 @@ def _reported_brier(f: Facts) -> Number:
             ),
             Mistake(
                 "validation figures reported",
-                brier(f.validation.real, f.validation.scores),
+                cl.brier(f.validation.real, f.validation.scores),
                 f"{{got}} is for the {f.validation.name} batch. Report the {test.name} batch.",
                 lesson=10,
             ),
@@ -333,7 +332,7 @@ def _borrowers_staff(f: Facts) -> Number:
 
 def _written(f: Facts) -> Written:
     c = f.test.sweep.at(f.cut)
-    low, high = wilson(c.tp, c.positives)
+    low, high = cl.wilson(c.tp, c.positives)
     return Written(
         "Write three to five sentences to your manager, who has not taken this course. Say what "
         "the model will do here, how sure you are, and what the borrower should be told.",

@@ -5,11 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from statistics import fmean
 
-from course_lib.practice.agreement import agrees
-from course_lib.practice.assignments.case import Answers
-from course_lib.practice.shapes import spelt_as
-
-from course_lib.practice.assignments import Followed
+from course_lib.practice import agrees, spelt_as
+from course_lib.practice.assignments import Answers, Followed
 
 from .backtest import aucs, log_odds
 from .facts import COUNTERS, MONTHS, RANGES, Facts

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from course_lib.metrics.thresholds import sweep
-from course_lib.validation.inputs import Array, Flags
+import course_lib as cl
 
 from .facts import Table
 
@@ -15,7 +15,7 @@ LAST_TRAINING_MONTH = 8
 TOLERANCE = 0.012
 
 
-def log_odds(t: Table, without: str = "", also: tuple[Array, ...] = ()) -> Array:
+def log_odds(t: Table, without: str = "", also: tuple[NDArray, ...] = ()) -> NDArray:
     """For every home, from a logistic regression that Newton's method fits to the early months."""
     columns = [*(values for name, values in t.counters.items() if name != without), *also]
     scaled = [(values - values.mean()) / values.std() for values in columns]
@@ -25,17 +25,17 @@ def log_odds(t: Table, without: str = "", also: tuple[Array, ...] = ()) -> Array
         p = 1 / (1 + np.exp(-rows @ weights))
         curvature = (rows.T * p * (1 - p)) @ rows
         weights += np.linalg.solve(curvature, rows.T @ (t.faulty[early] - p))
-    fitted: Array = x @ weights
+    fitted: NDArray = x @ weights
     return fitted
 
 
 def aucs(
     t: Table,
-    models: tuple[Array, Array],
-    rows: Flags | None = None,
-    read: Callable[[Array], Array] = lambda scores: scores,
+    models: tuple[NDArray, NDArray],
+    rows: NDArray[np.bool_] | None = None,
+    read: Callable[[NDArray], NDArray] = lambda scores: scores,
 ) -> dict[str, float]:
     """Of the model with the leak and the one without, on the late months unless told otherwise."""
     rows = t.month > LAST_TRAINING_MONTH if rows is None else rows
-    both = (sweep(t.faulty[rows], read(scores[rows])).roc_auc for scores in models)
+    both = (cl.sweep(t.faulty[rows], read(scores[rows])).roc_auc for scores in models)
     return dict(zip(("with_leak", "without_leak"), both, strict=True))

@@ -1,6 +1,6 @@
 """The words and the data that a student is given."""
 
-from course_lib.validation.inputs import Array
+from numpy.typing import NDArray
 
 from .facts import Facts
 
@@ -29,7 +29,7 @@ def brief(f: Facts) -> tuple[str, ...]:
     )
 
 
-def data(f: Facts) -> dict[str, Array]:
+def data(f: Facts) -> dict[str, NDArray]:
     t = f.table
     saved = {f"saved_{name}": values for name, values in {"home": t.saved_homes, **t.saved}.items()}
     known = {"month": t.month, "district": t.district, **t.counters, "score": t.score}

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from course_lib.practice.assignments import Dice, Unfair, pick, shuffled
-from course_lib.validation.inputs import Array, Flags
 
 from ..assignment_drawing import Apart
 
@@ -29,15 +29,17 @@ RANGES = {
 
 @dataclass(frozen=True)
 class Table:
-    month: Array
-    district: Array
-    faulty: Flags
-    score: Array
-    counters: dict[str, Array]  # as they are now
-    saved_homes: Array
-    saved: dict[str, Array]  # as they were on the day of the decision
+    month: NDArray
+    district: NDArray
+    faulty: NDArray[np.bool_]
+    score: NDArray
+    counters: dict[str, NDArray]  # as they are now
+    saved_homes: NDArray
+    saved: dict[str, NDArray]  # as they were on the day of the decision
 
-    def parts(self, rate: str, threshold: int, rows: Flags | bool = True) -> tuple[int, int]:
+    def parts(
+        self, rate: str, threshold: int, rows: NDArray[np.bool_] | bool = True
+    ) -> tuple[int, int]:
         """The top and the bottom of a rate's fraction, on these rows."""
         flagged, faulty = self.score >= threshold, self.faulty
         counted, among = {
@@ -52,11 +54,11 @@ class Table:
         }[rate]
         return int((counted & among & rows).sum()), int((among & rows).sum())
 
-    def rate(self, rate: str, threshold: int, rows: Flags | bool = True) -> float:
+    def rate(self, rate: str, threshold: int, rows: NDArray[np.bool_] | bool = True) -> float:
         top, bottom = self.parts(rate, threshold, rows)
         return top / bottom
 
-    def on_and_off(self, rate: str, threshold: int, rows: Flags) -> tuple[float, float]:
+    def on_and_off(self, rate: str, threshold: int, rows: NDArray[np.bool_]) -> tuple[float, float]:
         """A rate on these rows, and on all the others."""
         return self.rate(rate, threshold, rows), self.rate(rate, threshold, ~rows)
 
@@ -190,7 +192,7 @@ def _table(f: Facts, dice: Dice) -> Table:
     )
 
 
-def _chances(f: Facts, dice: Dice, rate: str) -> Array:
+def _chances(f: Facts, dice: Dice, rate: str) -> NDArray:
     """One for each month."""
     low, middle, high = (dice.randint(*ends) for ends in RANGES[rate])
     before, after = (low, high) if f.way == "rose" else (high, low)
@@ -198,7 +200,7 @@ def _chances(f: Facts, dice: Dice, rate: str) -> Array:
     return levels + dice.randint(-15, 16, size=12)
 
 
-def _evenly(dice: Dice, chances: Array, rows: Array) -> Flags:
+def _evenly(dice: Dice, chances: NDArray, rows: NDArray) -> NDArray[np.bool_]:
     """Choose among `rows` by their chances, so that any run of them gets its share, within one.
 
     With a coin for each row, a step would need a much larger table to be as clear.
@@ -209,7 +211,7 @@ def _evenly(dice: Dice, chances: Array, rows: Array) -> Flags:
     return chosen
 
 
-def _noise(dice: Dice, size: int, reach: int) -> Array:
+def _noise(dice: Dice, size: int, reach: int) -> NDArray:
     """Bell-shaped, with a standard deviation of about `reach`."""
-    noise: Array = dice.randint(-reach, reach + 1, size=(3, size)).sum(axis=0)
+    noise: NDArray = dice.randint(-reach, reach + 1, size=(3, size)).sum(axis=0)
     return noise

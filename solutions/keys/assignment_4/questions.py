@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
-from course_lib.practice.agreement import agrees
 
-from course_lib.metrics.thresholds import sweep
-from course_lib.practice import Choice, Function, Mistake, Number, Numbers
+import course_lib as cl
+from course_lib.practice import Choice, Function, Mistake, Number, Numbers, agrees
 from course_lib.practice.assignments import Case, Dice, Misreading, Written
 
 from ..shared import safe_to_round
@@ -92,7 +91,7 @@ def _year_rates(f: Facts, right: Pair) -> Numbers:
 
 def _leaking_counter(f: Facts) -> Choice:
     t, faulty = f.table, f.table.faulty[f.table.saved_homes]
-    strongest = max(COUNTERS, key=lambda name: sweep(t.faulty, t.counters[name]).roc_auc)
+    strongest = max(COUNTERS, key=lambda name: cl.sweep(t.faulty, t.counters[name]).roc_auc)
 
     def changes(name: str) -> str:
         changed = t.counters[name][t.saved_homes] != t.saved[name]
