@@ -52,7 +52,9 @@ def interact(real: Flags, scores: Array) -> None:
     model = cl.sweep(real, scores)
     curve = Curve.of(model)
     names = ["accuracy", "precision", "recall", "specificity", "fpr", "f1"]
-    series = {name: sweep_charts.series(sweep_charts.along(curve), name) for name in names}
+    series = {
+        name: sweep_charts.metric_values(sweep_charts.confusions(curve), name) for name in names
+    }
     histograms = [np.histogram(scores[side], 50, density=True) for side in (real, ~real)]
 
     @ipywidgets.interact(threshold=(-2.0, 4.0, 0.1))

@@ -98,7 +98,7 @@ def explorer_of(facts: Facts, curve: Curve) -> "Spec":
     from course_lib.views.palette import MUTED, TP
 
     start = facts.sign * (facts.short_threshold or 0)
-    picture, (cut,), _ = any_scores.parts(curve, start)
+    picture, (cut,), _ = any_scores.explorer_arguments(curve, start)
     scores, matrix, meters, trade_off, *curves = picture.panels
     panels = [scores, matrix, meters, trade_off, *curves]
     if facts.lower_is_positive:  # the two panels with a score axis would show it negated
@@ -125,4 +125,4 @@ def explorer_of(facts: Facts, curve: Curve) -> "Spec":
         ]
         panels = [panel for panel in panels if panel is not trade_off]
         readout = live(lambda r, x: f"{r} Bill: {facts.in_units(x)}.", readout, bill)
-    return frames.describe(replace(picture, panels=panels), [cut], readout)
+    return frames.compute_frames(replace(picture, panels=panels), [cut], readout)

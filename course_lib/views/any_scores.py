@@ -39,15 +39,14 @@ def explore(
     Explorer: 2 positives and 2 negatives, at every threshold
     Threshold: 0.5. TP 1, FP 1, FN 1, TN 1. Precision 0.500, recall 0.500.
     """
-    return Explorer(
-        *parts(sweep(actual, scores, positive, allow_unscored, counts=counts), threshold)
-    )
+    model = sweep(actual, scores, positive, allow_unscored, counts=counts)
+    return Explorer(*explorer_arguments(model, threshold))
 
 
-def parts(
+def explorer_arguments(
     source: Sweep | Curve, threshold: float | None
 ) -> tuple[Picture, list[Control], Live[str]]:
-    """What `Explorer` and `describe` take. A Curve's slider cannot be set between its stops."""
+    """They suit `compute_frames` too. A Curve's slider cannot be set between its stops."""
     threshold = None if threshold is None else inputs.number(threshold, "threshold")
     curve = source if isinstance(source, Curve) else Curve.of(source, threshold)
     low, high = curve.span()
@@ -91,7 +90,7 @@ def _scores(source: Sweep | Curve, curve: Curve, cut: Control, cells: Live[Confu
         stops = curve.thresholds[1:]
         lanes = [np.repeat(stops, np.diff(n))[::-1].tolist() for n in (curve.tp, curve.fp)]
         width = edges[-1] - edges[0]
-        if all(max(score_axis.stacked(lane, width / 12), default=0) < 3 for lane in lanes):
+        if all(max(score_axis.stack_levels(lane, width / 12), default=0) < 3 for lane in lanes):
             axis = Axis("score", edges[0] - width / 20, edges[-1] + width / 20)
 
             def flags(score: float, threshold: float) -> bool:

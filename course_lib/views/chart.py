@@ -131,7 +131,7 @@ class Chart(Panel):
         outline = live(lambda x, y: self.path([x[0], *x, x[-1]], [floor, *y, floor]), xs, ys)
         self.add("path", self.plot if inside is None else inside, d=outline, fill=fill)
 
-    def upright(self, x: Moving[float]) -> None:
+    def vertical_line(self, x: Moving[float]) -> None:
         d = live(lambda at: f"M{at:.1f},{self.top}V{self.bottom:.0f}", self.x(x))
         self.add("path", d=d, stroke=INK, stroke_width=2)
 

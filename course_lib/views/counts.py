@@ -11,7 +11,7 @@ from course_lib.views.live import Moving, live, part
 from course_lib.views.palette import CELL, MUTED, PAPER, PRECISION, RECALL, RULE, TINT
 from course_lib.views.panel import HEIGHT, Panel, visible
 
-NICKNAMES = {"tp": "caught", "fn": "missed", "fp": "false alarms", "tn": "left alone"}
+CELL_NAMES = {"tp": "caught", "fn": "missed", "fp": "false alarms", "tn": "left alone"}
 
 # Each metric's colour, and its numerator and denominator.
 FRACTIONS: dict[str, tuple[str, Callable[[Confusion], tuple[int, int]]]] = {
@@ -55,10 +55,10 @@ def matrix(
     for i, name in enumerate(rows):
         panel.text(left - 8, top + (i + 0.5) * height - 3, "really", anchor="end")
         panel.text(left - 8, top + (i + 0.5) * height + 12, name, anchor="end")
-    for i, (cell, nickname) in enumerate(NICKNAMES.items()):
+    for i, (cell, meaning) in enumerate(CELL_NAMES.items()):
         x, y = left + (i % 2 + 0.5) * width, top + (i // 2 + 0.5) * height
         panel.box(x - width / 2 + 3, y - height / 2 + 3, width - 6, height - 6, TINT[cell], rx=5)
-        panel.text(x, y - 12, f"{cell.upper()}: {nickname}", anchor="middle", fill=CELL[cell])
+        panel.text(x, y - 12, f"{cell.upper()}: {meaning}", anchor="middle", fill=CELL[cell])
         number = live(shown, part(counts, cell))
         panel.text(x, y + 18, number, size=22, anchor="middle", bold=True, data_name=cell)
     for line, metric in enumerate(marked):
@@ -67,7 +67,9 @@ def matrix(
         ring = {"stroke": colour, "stroke_width": 2.5, "stroke_dasharray": dash, "rx": 7}
         panel.box(left, top, across * width, down * height, "none", **ring)
         where = "row" if metric == "recall" else "column"
-        sum_ = live(lambda c, m: f"{m} = {_over(c, m)} = {shown(getattr(c, m))}", counts, metric)
+        sum_ = live(
+            lambda c, m: f"{m} = {_fraction(c, m)} = {shown(getattr(c, m))}", counts, metric
+        )
         y = 222 + 19 * line
         panel.text(left - 8, y, f"{where}:", anchor="end", fill=colour)
         panel.text(left, y, sum_, fill=colour, bold=True)
@@ -100,9 +102,9 @@ def bars(title: Moving[str], alt: str, rows: Sequence[Bar], **layout: Any) -> Pa
         panel.box(8, y + 6, 318, thick, RULE, rx=3)
         width = live(lambda v: 0 if math.isnan(v) else 318.0 * min(1, v), row.length)
         panel.box(8, y + 6, width, thick, row.colour, rx=3)
-        gash = f"M300,{y + 5:.0f}l-7,{thick + 2:.0f}m7,0l7,{-thick - 2:.0f}"
+        axis_break = f"M300,{y + 5:.0f}l-7,{thick + 2:.0f}m7,0l7,{-thick - 2:.0f}"
         too_long = visible(live(lambda v: v > 1, row.length))
-        panel.add("path", d=gash, stroke=PAPER, stroke_width=2.5, display=too_long)
+        panel.add("path", d=axis_break, stroke=PAPER, stroke_width=2.5, display=too_long)
     return panel
 
 
@@ -119,7 +121,7 @@ def meter(counts: Moving[Confusion], name: str, unknown: Moving[bool] = False) -
         live(lambda v, hidden: "unknown" if hidden else shown(v), value, unknown),
         live(lambda v, hidden: 0 if hidden else v, value, unknown),
         FRACTIONS[name][0],
-        live(lambda c, hidden: "" if hidden else _over(c, name), counts, unknown),
+        live(lambda c, hidden: "" if hidden else _fraction(c, name), counts, unknown),
     )
 
 
@@ -133,5 +135,5 @@ def meters(
     return bars(title, alt, [meter(counts, name) for name in names], **layout)
 
 
-def _over(c: Confusion, metric: str) -> str:
+def _fraction(c: Confusion, metric: str) -> str:
     return "{:,} / {:,}".format(*FRACTIONS[metric][1](c))

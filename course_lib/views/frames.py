@@ -40,7 +40,7 @@ class Spec(TypedDict):
     tracks: list[Track]
 
 
-def describe(picture: Picture, controls: Sequence[Control], readout: Live[str]) -> Spec:
+def compute_frames(picture: Picture, controls: Sequence[Control], readout: Live[str]) -> Spec:
     readout_line = Element("p")  # the player adds this line after the panels
     elements = [e for panel in picture.panels for e in panel.root.iter() if "data-live" in e.attrib]
     number = {element: i for i, element in enumerate([*elements, readout_line])}

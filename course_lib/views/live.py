@@ -48,8 +48,8 @@ def slider(
     >>> slider("beta", "Beta", [2, 0.5], start=1).stops
     [0.5, 1, 2]
     """
-    plain = {stop.item() if isinstance(stop, np.generic) else stop for stop in [*stops, start]}
-    return Control("slider", name, label, sorted(plain), start, text, exact)
+    values = {stop.item() if isinstance(stop, np.generic) else stop for stop in [*stops, start]}
+    return Control("slider", name, label, sorted(values), start, text, exact)
 
 
 def steps(first: float, last: float, step: float) -> list[float]:
@@ -80,7 +80,7 @@ class Live(Generic[T]):
     def at(self, setting: Setting) -> T:
         key = tuple([setting[name] for name in self.controls])
         if key not in self._known:
-            self._known[key] = self.function(*[now(a, setting) for a in self.arguments])
+            self._known[key] = self.function(*[value_at(a, setting) for a in self.arguments])
         return self._known[key]
 
 
@@ -109,5 +109,5 @@ def part(whole: object, key: str | int) -> Any:
     return live(lambda w: getattr(w, key) if isinstance(key, str) else w[key], whole)
 
 
-def now(value: object, setting: Setting) -> Any:
+def value_at(value: object, setting: Setting) -> Any:
     return value.at(setting) if isinstance(value, MOVING) else value

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from course_lib.views.live import MOVING, Moving, Setting, live, now
+from course_lib.views.live import MOVING, Moving, Setting, live, value_at
 from course_lib.views.palette import INK, PAPER
 
 WIDTH, HEIGHT = 340, 250
@@ -29,7 +29,7 @@ class Binding:
     value: Any
 
     def apply(self, setting: Setting) -> None:
-        value = svg_value(now(self.value, setting))
+        value = svg_value(value_at(self.value, setting))
         if self.attribute == "text":
             self.element.text = value
         else:
@@ -60,7 +60,7 @@ class Panel:
         self.width, self.height, self.when = WIDTH * (2 if wide else 1), height, when
         self.only = only
         self.bindings: list[Binding] = []
-        classes = " ".join(f"cl-{name}" for name in ("wide" * wide, only) if name)
+        classes = " ".join(f"cl-{name}" for name in ("wide" if wide else None, only) if name)
         self.root = Element("svg", {"class": classes} if classes else {})
         box = f"0 0 {self.width} {height}"
         self.set(self.root, viewBox=box, role="img", aria_label=alt, display=visible(when))

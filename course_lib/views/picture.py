@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from course_lib.views.live import Setting, now
+from course_lib.views.live import Setting, value_at
 from course_lib.views.palette import INK, PAPER, stylesheet
 from course_lib.views.panel import FONT, WIDTH, Panel
 
@@ -70,7 +70,7 @@ class Picture:
         return {"image/svg+xml": svg, "text/html": image}, {"image/svg+xml": {"alt": alt}}
 
     def _shown(self, setting: Setting) -> list[Panel]:
-        return [p for p in self.panels if p.only != "phone" and now(p.when, setting)]
+        return [p for p in self.panels if p.only != "phone" and value_at(p.when, setting)]
 
     def __repr__(self) -> str:
         return f"Figure: {self.title}"

@@ -11,21 +11,23 @@ from course_lib.views.live import Moving, live, part
 from course_lib.views.palette import CELL, INK, MUTED, PAPER, RULE
 
 LANES = (("tp", "fn"), ("fp", "tn"))  # each true class: its cell when flagged, and when not
-FLOORS = (0.58, 0)  # how far up the chart the histogram of each class stands
+BASELINES = (0.58, 0)  # how far up the chart the histogram of each class stands
 NAMES = ("really positive", "really negative")
 
 
-def _cut(chart: Chart, threshold: Moving[float], bottom: float = 0, top: float = 1) -> None:
+def _threshold_line(
+    chart: Chart, threshold: Moving[float], bottom: float = 0, top: float = 1
+) -> None:
     """The threshold's line, with a pennant that points to the flagged side."""
     rest = f",{chart.y(bottom):.1f}V{chart.y(top) - 7:.1f}l9,4.5l-9,4.5"
     outline = live(lambda x: f"M{x:.1f}{rest}", chart.x(threshold))
     chart.add("path", d=outline, fill=INK, stroke=INK, stroke_width=2, stroke_linejoin="round")
 
 
-def stacked(scores: Sequence[float], gap: float) -> list[int]:
+def stack_levels(scores: Sequence[float], gap: float) -> list[int]:
     """A level for each of the rising scores, so that no two on a level are closer than `gap`.
 
-    >>> stacked([1, 2, 3, 9], gap=2)
+    >>> stack_levels([1, 2, 3, 9], gap=2)
     [0, 1, 0, 0]
     """
     last: dict[int, float] = {}
@@ -53,11 +55,11 @@ def dots(
     radius, letters, pen = (18, 16.5, 2.0) if layout.get("wide") else (11, 11.5, 1.5)
     height = (chart.bottom - chart.top) / 2
     chart.add("path", d=f"M{chart.left},{chart.top + height:.0f}H{chart.right}", stroke=RULE)
-    _cut(chart, threshold)
+    _threshold_line(chart, threshold)
     for lane, (scores, (flagged, passed)) in enumerate(zip(lanes, LANES, strict=True)):
         top = chart.top + lane * height
         chart.text(chart.left + 6, top + chart.size + 1, names[lane], size=chart.size, halo=True)
-        levels = stacked([chart.x(score) for score in scores], 2 * radius - 1)
+        levels = stack_levels([chart.x(score) for score in scores], 2 * radius - 1)
         for score, level in zip(scores, levels, strict=True):
             x = chart.x(score)
             y = (
@@ -106,7 +108,7 @@ def distributions(
         tops = floor + 0.34 * np.repeat(bins, 2) / max(1, bins.max())
         return chart.path(xs, [floor, *tops, floor])
 
-    shapes = [live(outline, part(heights, lane), floor) for lane, floor in enumerate(FLOORS)]
+    shapes = [live(outline, part(heights, lane), floor) for lane, floor in enumerate(BASELINES)]
     for shape, (flagged, _) in zip(shapes, LANES, strict=True):
         chart.add("path", d=shape, fill=CELL[flagged])
     unflagged = chart.add("svg", width=chart.x(threshold), height=chart.height)  # it crops
@@ -114,9 +116,9 @@ def distributions(
         chart.add(
             "path", unflagged, d=shape, fill=CELL[passed], stroke=CELL[passed], stroke_width=0.5
         )
-    chart.add("path", d=chart.path([edges[0], edges[-1]], [FLOORS[0]] * 2), stroke=MUTED)
-    for name, (flagged, passed), floor in zip(names, LANES, FLOORS, strict=True):
-        _cut(chart, threshold, floor, floor + 0.33)
+    chart.add("path", d=chart.path([edges[0], edges[-1]], [BASELINES[0]] * 2), stroke=MUTED)
+    for name, (flagged, passed), floor in zip(names, LANES, BASELINES, strict=True):
+        _threshold_line(chart, threshold, floor, floor + 0.33)
         y = floor + 0.41
         chart.label((edges[0] + edges[-1]) / 2, y, name, anchor="middle")
         for cell, x, anchor in [(passed, edges[0], "start"), (flagged, edges[-1], "end")]:

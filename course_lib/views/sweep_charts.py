@@ -17,11 +17,11 @@ FPR_AXIS = Axis("FPR: share of negatives flagged")
 RECALL_AXIS = Axis("recall")
 
 
-def series(counts: Sequence[Confusion], metric: str) -> list[float]:
+def metric_values(counts: Sequence[Confusion], metric: str) -> list[float]:
     return [getattr(c, metric) for c in counts]
 
 
-def along(curve: Curve) -> list[Confusion]:
+def confusions(curve: Curve) -> list[Confusion]:
     return [curve.at(threshold) for threshold in curve.thresholds]
 
 
@@ -30,10 +30,10 @@ def roc(curve: Moving[Curve], counts: Moving[Confusion] | None = None, **layout:
     title = live(lambda c: f"ROC curve: AUC {shown(c.roc_auc)}", curve)
     alt = "Recall against FPR at every threshold, and a diagonal that marks chance."
     chart = Chart(title, alt, FPR_AXIS, RECALL_AXIS, **layout)
-    points = live(along, curve)
+    points = live(confusions, curve)
     # Cases with no score tie for last place, so the curve still ends at the corner.
-    fpr = live(lambda p: [*series(p, "fpr"), 1], points)
-    recall = live(lambda p: [*series(p, "recall"), 1], points)
+    fpr = live(lambda p: [*metric_values(p, "fpr"), 1], points)
+    recall = live(lambda p: [*metric_values(p, "recall"), 1], points)
     chart.area(fpr, recall, TINT["tp"])
     chart.line(fpr, recall, TP, "the model")
     chart.line([0, 1], [0, 1], MUTED, "chance", DOTTED)
@@ -44,8 +44,8 @@ def roc(curve: Moving[Curve], counts: Moving[Confusion] | None = None, **layout:
 
 def staircase(curve: Curve) -> tuple[Any, Any]:
     """The PR curve as steps, whose area is the average precision."""
-    points = [c for c in along(curve) if c.flagged] or [curve.at(math.inf)]
-    recall, precision = series(points, "recall"), series(points, "precision")
+    points = [c for c in confusions(curve) if c.flagged] or [curve.at(math.inf)]
+    recall, precision = metric_values(points, "recall"), metric_values(points, "precision")
     return np.repeat([0, *recall], 2)[1:-1], np.repeat(precision, 2)
 
 
@@ -79,10 +79,10 @@ def trade_off(
     )
     ends = np.clip([*curve.thresholds, axis.low], axis.low, axis.high)
     for metric, colour, dash in [("precision", PRECISION, None), ("recall", RECALL, DASHED)]:
-        values = np.repeat(series(along(curve), metric), 2)
+        values = np.repeat(metric_values(confusions(curve), metric), 2)
         chart.line(np.repeat(ends, 2)[1:-1], values, colour, metric, dash)
     if threshold is not None:
-        chart.upright(threshold)
+        chart.vertical_line(threshold)
         chart.dot(threshold, part(counts, "precision"), PRECISION)
         chart.dot(threshold, part(counts, "recall"), RECALL)
     return chart

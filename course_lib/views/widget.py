@@ -11,7 +11,7 @@ from IPython import get_ipython
 
 from course_lib.validation import inputs
 from course_lib.views import page
-from course_lib.views.frames import describe
+from course_lib.views.frames import compute_frames
 from course_lib.views.live import Control, Live, Setting, Stop
 from course_lib.views.palette import stylesheet
 from course_lib.views.picture import Bundle, Picture
@@ -29,7 +29,7 @@ class ExplorerWidget(anywidget.AnyWidget):
         self._picture, self._readout = picture, readout
         self._controls = {control.name: control for control in controls}
         self._own_stops = {control.name: control.stops for control in controls}
-        spec, key = describe(picture, controls, readout), f"cl-{uuid4().hex}"
+        spec, key = compute_frames(picture, controls, readout), f"cl-{uuid4().hex}"
         super().__init__(spec=spec, position=spec["start"], key=key)
         names = list(self._controls)
         self.add_traits(**{control.name: traitlets.Any(control.start) for control in controls})
@@ -61,7 +61,7 @@ class ExplorerWidget(anywidget.AnyWidget):
         if value not in self._controls[name].stops:
             stops = sorted([*self._own_stops[name], value])
             self._controls[name] = replace(self._controls[name], stops=stops, start=value)
-            self.spec = describe(self._picture, list(self._controls.values()), self._readout)
+            self.spec = compute_frames(self._picture, list(self._controls.values()), self._readout)
         self.position = self.position | {name: self._controls[name].stops.index(value)}
 
     def _setting(self) -> Setting:

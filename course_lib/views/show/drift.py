@@ -58,7 +58,7 @@ def dividing_date(
     alt = "AUC at each dividing date: on a random split of the past, and in the next six months."
     x = Axis("dividing date", first, last, x.ticks, x.text)
     areas = Chart(title, alt, x, Axis("AUC", 0.5, 1))
-    areas.upright(date)
+    areas.vertical_line(date)
     for i, (name, ink, dash) in enumerate(
         [("random split", FP, DASHED), ("next six months", TP, None)]
     ):

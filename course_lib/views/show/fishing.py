@@ -49,14 +49,14 @@ def _sea(kind: Array, size: Array, mesh: Control, on_deck: Control, cells: Any) 
     # Water painted back over the corners trims the netting to the sack's shape.
     panel.add("path", d=f"M341,99H676V361H341Z{SACK}", fill=SEA, fill_rule="evenodd")
     ropes = f"M384,104L426,{SURFACE - 8}M634,104L540,{SURFACE - 8}{SACK}"
-    panel.add("path", None, d=ropes, **sea_life.pen(ROPE, 3))
+    panel.add("path", None, d=ropes, **sea_life.stroke(ROPE, 3))
     panel.add(
-        "path", None, d="M384,104H636", stroke_dasharray="0 25", **sea_life.pen(sea_life.FRY, 9)
+        "path", None, d="M384,104H636", stroke_dasharray="0 25", **sea_life.stroke(sea_life.FRY, 9)
     )
     sea_life.boat(panel, 484, SURFACE - 2)
 
     for name, length, berth, open_water in zip(
-        kind, size, _berths(size), _open_water(size), strict=True
+        kind, size, _places_in_net(size), _places_outside_net(size), strict=True
     ):
         zoom = length * SCALE / 100
         pose = "translate({:.0f} {:.0f}) rotate({:.0f}) scale({:.2f} {:.2f})".format
@@ -99,9 +99,9 @@ def _netting(mesh: float) -> str:
     return "".join(f"M{x:.0f},0l260,260M{x:.0f},260l260,-260" for x in starts)
 
 
-def _berths(size: Array) -> Array:
+def _places_in_net(size: Array) -> Array:
     """A place and a tilt for everything in the net. The biggest settle at the bottom."""
-    rng, berths = np.random.default_rng(3), np.zeros((len(size), 3))
+    rng, places = np.random.default_rng(3), np.zeros((len(size), 3))
     rows: list[list[int]] = [[]]
     for i in np.argsort(-size, kind="stable"):
         if sum(size[j] * SCALE + 16 for j in [*rows[-1], i]) > 304:
@@ -112,11 +112,11 @@ def _berths(size: Array) -> Array:
         widths = size[order] * SCALE + 13
         x = 509 - widths.sum() / 2 + widths.cumsum() - widths / 2
         y = FLOOR - 22 - level * 205 / max(1, len(rows) - 1) + rng.uniform(-5, 5, len(row))
-        berths[order] = np.column_stack([x, y, rng.uniform(-14, 14, len(row))])
-    return berths
+        places[order] = np.column_stack([x, y, rng.uniform(-14, 14, len(row))])
+    return places
 
 
-def _open_water(size: Array) -> Array:
+def _places_outside_net(size: Array) -> Array:
     """A place and a tilt for everything that escapes, scattered so that none hides another."""
     rng = np.random.default_rng(1)
     row, column = np.divmod(rng.permutation(len(size)), 5)

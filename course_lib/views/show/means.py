@@ -26,18 +26,18 @@ def two_means() -> Explorer:
     precision = slider("precision", "Precision", stops, 0.99, "{:.2f}".format)
     recall = slider("recall", "Recall", stops, 0.3, "{:.2f}".format)
 
-    def plain(p: float, r: float) -> float:
+    def arithmetic(p: float, r: float) -> float:
         return (p + r) / 2
 
     def harmonic(p: float, r: float) -> float:
         return 2 * p * r / (p + r)
 
-    mean, f1 = live(plain, precision, recall), live(harmonic, precision, recall)
+    mean, f1 = live(arithmetic, precision, recall), live(harmonic, precision, recall)
     alt = "As recall falls to 0, F1 falls to 0, while the plain mean stops at half the precision."
     title = live("With precision held at {:.2f}".format, precision)
     chart = Chart(title, alt, Axis("recall"), Axis("average"))
     recalls = np.linspace(0, 1, 60) ** 2
-    chart.line(recalls, live(plain, precision, recalls), MUTED, "plain mean", DASHED)
+    chart.line(recalls, live(arithmetic, precision, recalls), MUTED, "plain mean", DASHED)
     chart.line(recalls, live(harmonic, precision, recalls), TP, "F1")
     chart.dot(recall, mean, MUTED)
     chart.dot(recall, f1, TP)
@@ -73,7 +73,7 @@ def best_threshold(model: Sweep) -> Explorer:
     chart = Chart(title, alt, Axis("threshold"), Axis("F-beta"))
     chart.line(THRESHOLDS, [c.f1 for c in grid], MUTED, "F1", DASHED)
     chart.line(THRESHOLDS, live(lambda b: [c.fbeta(b) for c in grid], beta), TP, "this beta")
-    chart.upright(best)
+    chart.vertical_line(best)
     chart.dot(best, score, TP)
     panels = [
         chart,

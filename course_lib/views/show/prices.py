@@ -108,16 +108,16 @@ def hidden_price(weak: Sweep, strong: Sweep) -> Explorer:
     chart.line([x.low, x.high], live(lambda r: [r, r], ratio), INK, "your price", DOTTED)
     bills = []
     for name, model, ink, dash in [("weak", weak, FP, DASHED), ("strong", strong, TP, None)]:
-        chart.line(beta.stops, [_acted_on(model, b) for b in beta.stops], ink, name, dash)
-        chart.dot(beta, live(_acted_on, model, beta), ink)
+        chart.line(beta.stops, [_implied_price(model, b) for b in beta.stops], ink, name, dash)
+        chart.dot(beta, live(_implied_price, model, beta), ink)
         bills.append(_three_bills(name, model, beta, ratio, ink))
     words = "The best F-beta prices a miss at {:.1f} for the weak model, and {:.1f} for the strong."
-    readout = live(lambda b: words.format(_acted_on(weak, b), _acted_on(strong, b)), beta)
+    readout = live(lambda b: words.format(_implied_price(weak, b), _implied_price(strong, b)), beta)
     picture = Picture("One beta, two models, two different prices", [chart, *bills], columns=3)
     return Explorer(picture, [beta, ratio], readout)
 
 
-def _acted_on(model: Sweep, beta: float) -> float:
+def _implied_price(model: Sweep, beta: float) -> float:
     """A price for a miss, in false alarms, at which the best F-beta is also the cheapest."""
     return (1 + beta**2) / model.at(model.best_fbeta(beta)).fbeta(beta) - 1
 
@@ -139,6 +139,8 @@ def _three_bills(name: str, model: Sweep, beta: Control, ratio: Control, ink: st
             ("cheapest", least, MUTED, ""),
         ]
     ]
-    title = live(lambda b: f"The {name} model: hidden price {_acted_on(model, b):.1f} : 1", beta)
+    title = live(
+        lambda b: f"The {name} model: hidden price {_implied_price(model, b):.1f} : 1", beta
+    )
     alt = f"Bars for the {name} model's bill under three policies, at your price."
     return counts.bars(title, alt, rows, height=200)

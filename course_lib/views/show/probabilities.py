@@ -1,4 +1,4 @@
-"""Lesson 11: reliability diagrams, scores bent without changing their order, a decision curve."""
+"""Lesson 11: reliability diagrams, distorted scores that keep their order, a decision curve."""
 
 import math
 from collections.abc import Mapping
@@ -53,7 +53,7 @@ def reliability_diagrams(real: Flags, models: Mapping[str, Array], title: str) -
     return Picture(title, panels)
 
 
-def bend(chance: Any, inflate: float, sharpen: float, pivot: float) -> Any:
+def distort(chance: Any, inflate: float, sharpen: float, pivot: float) -> Any:
     """Stretch the odds away from those of `pivot`, then multiply them. The order is kept."""
     usual = pivot / (1 - pivot)
     odds = inflate * usual * (chance / (1 - chance) / usual) ** sharpen
@@ -63,8 +63,8 @@ def bend(chance: Any, inflate: float, sharpen: float, pivot: float) -> Any:
 def distortion(real: Flags, chance: Array) -> Explorer:
     inflate = slider("inflate", "Multiply the odds by", [0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 16, 30], 1)
     sharpen = slider("sharpen", "Overconfidence", [0.25, *steps(0.5, 3, 0.5)], 1)
-    bent = live(bend, chance, inflate, sharpen, real.mean())
-    model = live(sweep, real, bent)
+    distorted = live(distort, chance, inflate, sharpen, real.mean())
+    model = live(sweep, real, distorted)
     cells = live(Sweep.at, model, BREAK_EVEN)
     template = Curve.of(sweep(real, chance))
 
@@ -93,8 +93,8 @@ def distortion(real: Flags, chance: Array) -> Explorer:
         for name, cost in bills.items()
     ]
     panels = [
-        sweep_charts.roc(live(curve, bent, model), cells),
-        _diagram("Reliability", real, bent, 1),
+        sweep_charts.roc(live(curve, distorted, model), cells),
+        _diagram("Reliability", real, distorted, 1),
         counts.bars(
             "The bill, with a miss at 5 : 1", "Bars for the bills of three policies.", rows
         ),
@@ -105,7 +105,7 @@ def distortion(real: Flags, chance: Array) -> Explorer:
             f"Mailing from 1/6 costs {c.cost(**PRICES):,}. {counts.in_words(c)}"
         ),
         model,
-        bent,
+        distorted,
         cells,
     )
     title = "Bend the scores: the ROC curve stands still while the bill moves"

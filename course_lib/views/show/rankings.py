@@ -88,10 +88,10 @@ def crossing_curves(steady: Sweep, specialist: Sweep) -> Picture:
             ("steady", steady, TP, None),
             ("specialist", specialist, FP, DASHED),
         ]:
-            points = sweep_charts.along(Curve.of(model))
+            points = sweep_charts.confusions(Curve.of(model))
             chart.line(
-                sweep_charts.series(points, "fpr"),
-                sweep_charts.series(points, "recall"),
+                sweep_charts.metric_values(points, "fpr"),
+                sweep_charts.metric_values(points, "recall"),
                 ink,
                 name,
                 dash,

@@ -82,7 +82,7 @@ def _all_candidates(heights: Any, cut: Any, when: Any) -> Chart:
     chart.area(xs, ys, MUTED)
     chart.area(xs, ys, RULE, inside=chart.add("svg", width=chart.x(cut), height=chart.height))
     chart.line(xs, ys, MUTED)
-    chart.upright(cut)
+    chart.vertical_line(cut)
     return chart
 
 

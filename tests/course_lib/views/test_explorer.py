@@ -11,10 +11,10 @@ import pytest
 import course_lib as cl
 from course_lib import examples
 from course_lib.views import page, show
-from course_lib.views.any_scores import parts
+from course_lib.views.any_scores import explorer_arguments
 from course_lib.views.curve import Curve
 from course_lib.views.explorer import Explorer
-from course_lib.views.frames import describe
+from course_lib.views.frames import compute_frames
 from course_lib.views.live import steps
 from tests.course_lib.views.gallery import EXPLORERS, INBOX, TEN, built, frames
 
@@ -108,7 +108,10 @@ def test_counted_rows_draw_as_their_cases_would(counts):
 
 def test_a_stored_curve_draws_the_same_explorer():
     s = cl.sweep(*INBOX)
-    assert describe(*parts(Curve.of(s, 0.5), 0.5)) == cl.explore(*INBOX, threshold=0.5).spec
+    assert (
+        compute_frames(*explorer_arguments(Curve.of(s, 0.5), 0.5))
+        == cl.explore(*INBOX, threshold=0.5).spec
+    )
 
 
 @pytest.mark.parametrize("name", EXPLORERS)

@@ -15,7 +15,7 @@ from course_lib.display import shown
 from course_lib.examples.simulated import routed
 from course_lib.views import counts, show
 from course_lib.views.chart import Axis
-from course_lib.views.show.probabilities import bend
+from course_lib.views.show.probabilities import distort
 from tests.course_lib.views.gallery import (
     BOUGHT,
     CARAVAN,
@@ -65,7 +65,7 @@ def crowd(prevalence, specificity):
 
 def mailing(inflate, sharpen):
     holder, scores = CARAVAN()
-    return cut(holder, bend(scores["logistic"], inflate, sharpen, holder.mean()), 1 / 6)
+    return cut(holder, distort(scores["logistic"], inflate, sharpen, holder.mean()), 1 / 6)
 
 
 CELLS = {
@@ -181,7 +181,7 @@ def test_other_read_outs(name):
 
 def test_no_picture_is_left_out():
     assert CELLS.keys() | NUMBERS.keys() == EXPLORERS.keys()
-    assert set(show.__all__) <= EXPLORERS.keys() | FIGURES.keys()
+    assert set(show.__all__) - {"FigureArea"} <= EXPLORERS.keys() | FIGURES.keys()
 
 
 def test_the_net_holds_what_is_flagged():
