@@ -22,7 +22,6 @@ from course_tools.material.attachments import attached
 from course_tools.material.environment import ONE_THREAD
 from course_tools.parallel import Cancelled, in_parallel
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MOST_SECONDS = 300  # for one cell
 T = TypeVar("T")
 

@@ -1,5 +1,6 @@
 """The lessons' own figures and explorers, one module to a lesson."""
 
+from course_lib.views.figure_area import FigureArea
 from course_lib.views.show.base_rates import discoveries, screening
 from course_lib.views.show.drift import dividing_date
 from course_lib.views.show.first_steps import smoke_alarm, ten_scores
@@ -22,6 +23,7 @@ from course_lib.views.show.two_groups import two_thresholds
 from course_lib.views.show.variants import same_counts, variant_filter
 
 __all__ = [
+    "FigureArea",
     "best_threshold",
     "both_curves",
     "crossing_curves",

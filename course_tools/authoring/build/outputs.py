@@ -5,7 +5,7 @@ import base64
 import resvg_py
 from nbformat import NotebookNode
 
-from course_tools.material.executing import WIDGET_VIEW
+from course_tools.material.widget_outputs import replace_widget
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -26,7 +26,7 @@ def for_saving(notebook: NotebookNode) -> NotebookNode:
 def _freeze(output: NotebookNode) -> None:
     """Save a picture as a PNG, which GitHub shows, and JupyterLab too before it trusts the file."""
     data = output.get("data", {})
-    data.pop(WIDGET_VIEW, None)
+    replace_widget(data)
     if svg := data.pop("image/svg+xml", None):
         data.pop("text/html", None)
         png = bytes(resvg_py.svg_to_bytes(svg_string=svg, zoom=2))

@@ -12,11 +12,10 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from course_lib.views import page
-from course_tools.material.executing import WIDGET_VIEW
+from course_tools.material.widget_outputs import WIDGET_VIEW, replace_widget, saved_models
 from course_tools.publishing.site.markup import Follow, for_page, from_markdown, tries
 from course_tools.publishing.site.questions import Question, checked_in
 
-WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 # In exercises, lines like these ask nothing of a reader: imports, checks and bare blanks.
 HOUSEKEEPING = re.compile(
@@ -124,11 +123,12 @@ def _output(output: NotebookNode, notebook: NotebookNode, follow: Follow) -> Blo
         return Block("text", f"{output.ename}: {output.evalue}")
     data = output.get("data", {"text/plain": output.get("text")})
     if WIDGET_VIEW in data:
-        widgets = notebook.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
-        state = widgets.get(data[WIDGET_VIEW]["model_id"], {}).get("state", {})
+        state = saved_models(notebook).get(data[WIDGET_VIEW]["model_id"], {}).get("state", {})
         if "spec" in state and "position" in state:  # an explorer needs no kernel; others do
             return Block("html", Markup(page.embed(state["spec"] | {"start": state["position"]})))
-    if "text/html" in data:
+        replace_widget(data := dict(data))
+    # An <img> beside a PNG is the same picture again, for JupyterLab.
+    if "text/html" in data and not ("image/png" in data and data["text/html"].startswith("<img ")):
         return Block("html", for_page(f'<div class="output">{data["text/html"]}</div>', follow))
     for kind in filter(data.__contains__, PICTURES):
         encoded = b64encode(data[kind].encode()).decode() if "svg" in kind else data[kind].strip()
