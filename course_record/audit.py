@@ -36,7 +36,7 @@ def findings(facts: Facts) -> Iterator[Finding]:
         yield from check(facts)
 
 
-def apart(one: float, other: float) -> tuple[str, str]:
+def in_enough_digits(one: float, other: float) -> tuple[str, str]:
     """Two different numbers, in enough digits to look different."""
     digits = next((n for n in range(3, 17) if round(one, n) != round(other, n)), 17)
     return f"{one:.{digits}f}", f"{other:.{digits}f}"
@@ -99,7 +99,7 @@ def of_the_scores(facts: Facts) -> Iterator[Finding]:
         yield Finding(
             "auc_below_chance",
             6,
-            f"ROC AUC is {apart(facts.roc_auc, 0.5)[0]}, below the 0.5 of guessing.",
+            f"ROC AUC is {in_enough_digits(facts.roc_auc, 0.5)[0]}, below the 0.5 of guessing.",
             "More pairs of a positive and a negative are in the wrong order than in the right one"
             f"{'' if ends and ends.high < 0.5 else ', though that could be luck'}. Check the "
             "positive class, and which end of the score points to it (--lower-is-positive).",
@@ -182,7 +182,7 @@ def of_the_choice(facts: Facts) -> Iterator[Finding]:
             "recall_not_kept",
             10,
             "Recall is {}, under the {} that was asked for.".format(
-                *apart(c.recall, facts.min_recall)
+                *in_enough_digits(c.recall, facts.min_recall)
             ),
             "A threshold that only just reaches a recall on one set of cases often falls short "
             "on another. If it is a firm limit, ask for more.",
@@ -251,7 +251,7 @@ def of_the_bill(facts: Facts) -> Iterator[Finding]:
             )
     majority = max(baselines, key=lambda name: baselines[name].accuracy)
     if c.accuracy < baselines[majority].accuracy:
-        ours, theirs = apart(c.accuracy, baselines[majority].accuracy)
+        ours, theirs = in_enough_digits(c.accuracy, baselines[majority].accuracy)
         yield Finding(
             "accuracy_below_majority",
             2,

@@ -192,7 +192,7 @@ def scores(column: Column, allow_unscored: bool) -> Array:
 
 def typed_scores(column: Column) -> Array:
     """Scores as a spreadsheet shows them: 0,55 or 55% or 1,234.5."""
-    decimal, thousands = marks(column)
+    decimal, thousands = number_marks(column)
 
     def texts() -> Iterable[str]:
         cells = (c.replace(thousands, "") for c in column.cells) if thousands else column.cells
@@ -236,7 +236,7 @@ def number(text: str) -> float:
     return float(text)
 
 
-def marks(column: Column) -> tuple[str, str]:
+def number_marks(column: Column) -> tuple[str, str]:
     """The column's decimal mark and its thousands mark, where its own cells prove them."""
     cells = column.cells
     commas = [i for i, cell in enumerate(cells) if "," in cell]

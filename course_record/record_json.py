@@ -30,11 +30,11 @@ def dumps(facts: Facts) -> str:
         rest["groups"][name] |= figures(group)
     if facts.versus:
         rest["versus"] |= figures(facts.versus)
-    plain = facts.curve and set(rest) & set(OPTIONAL) <= {"unused_counts"}
+    fits_version_1 = facts.curve and set(rest) & set(OPTIONAL) <= {"unused_counts"}
     kappa = [] if facts.curve else ["kappa"]
     content = {
         "format": FORMAT,
-        "format_version": 1 if plain else VERSION,
+        "format_version": 1 if fits_version_1 else VERSION,
         "threshold": facts.threshold,
         **figures(facts.confusion, [*CELLS, *METRICS, *kappa]),
         "roc_auc": facts.roc_auc,
@@ -43,23 +43,24 @@ def dumps(facts: Facts) -> str:
         "baselines": {name: figures(cells, RATES) for name, cells in facts.baselines.items()},
         "audit": [asdict(finding) for finding in findings(facts)],
     }
-    curve = facts.curve and {name: getattr(turned(facts.curve, facts), name) for name in CURVE}
+    signed = facts.curve and with_signed_thresholds(facts.curve, facts)
+    curve = signed and {name: getattr(signed, name) for name in CURVE}
     # The curve's hundreds of numbers go on one line, to leave the rest readable.
-    readable = json.dumps(strict(content), indent=2).removesuffix("\n}")
-    return f'{readable},\n  "curve": {json.dumps(strict(curve))}\n}}\n'
+    readable = json.dumps(as_strict_json(content), indent=2).removesuffix("\n}")
+    return f'{readable},\n  "curve": {json.dumps(as_strict_json(curve))}\n}}\n'
 
 
-def turned(curve: Curve, facts: Facts) -> Curve:
+def with_signed_thresholds(curve: Curve, facts: Facts) -> Curve:
     """From the user's own scale to the one where higher is positive, or back."""
     return replace(curve, thresholds=[facts.sign * stop for stop in curve.thresholds])
 
 
-def strict(value: Any) -> Any:
+def as_strict_json(value: Any) -> Any:
     """JSON has neither NaN nor infinity."""
     if isinstance(value, dict):
-        return {key: strict(item) for key, item in value.items()}
+        return {key: as_strict_json(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [strict(item) for item in value]
+        return [as_strict_json(item) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
     return value
@@ -84,7 +85,7 @@ def loads(data: bytes) -> dict[str, Any]:
     curve = typed(content.get("curve"), dict[str, list[float]] | None, "curve")
     curve = None if curve is None else curve | areas | sizes
     facts = typed(content | {"confusion": asdict(cells), "curve": curve}, Facts, "")
-    facts = replace(facts, curve=facts.curve and turned(facts.curve, facts))
+    facts = replace(facts, curve=facts.curve and with_signed_thresholds(facts.curve, facts))
     check_agreement(facts)
     return vars(facts)
 

@@ -4,6 +4,7 @@ keys-1.0.zip holds course.toml and solutions/keys as that release shipped them. 
 """
 
 import ast
+import json
 from importlib import import_module
 from pathlib import Path
 from zipfile import ZipFile
@@ -16,6 +17,7 @@ from course_checker.assignments.handout import case_of
 from course_checker.course import read_course
 from course_checker.keys import exercises_of
 from tests.course.declared import COURSE
+from tests.course.test_assignment_4 import digest as table_digest
 from tests.course.test_released_draws import IDS, RELEASED, digest
 
 PUBLIC = {"course_lib.examples", "course_lib.practice", "course_lib.practice.assignments"}
@@ -59,6 +61,12 @@ def test_each_stored_key_passes_its_right_answers_and_not_its_mistakes(stored):
 def test_a_stored_assignment_draws_the_cases_that_it_did(stored, assignment):
     cases = [case_of(stored, assignment, one) for one in IDS[:10]]
     assert [digest(case) for case in cases] == RELEASED[assignment].split()[:10]
+
+
+def test_the_stored_fourth_assignment_draws_the_tables_that_it_did(stored):
+    pinned = json.loads(Path(__file__).with_name("assignment_4_draws.json").read_bytes())
+    cases = [case_of(stored, "assignment_4", one) for one in IDS[:3]]
+    assert [table_digest(case) for case in cases] == pinned["public"].split()[:3]
 
 
 def test_a_stored_assignment_follows_a_slip_through(stored):
