@@ -18,17 +18,19 @@ from scipy.special import ndtr, ndtri
 
 import course_lib as cl
 from course_lib.display import Table
+from course_lib.metrics.auc_interval import delong_variance
 from course_lib.uncertainty import measures
 from course_lib.uncertainty.intervals import Ends, Estimate, Z
 from course_lib.uncertainty.samples import AREAS, Cases, Scored
+from course_record.measures import fbeta, precision_at, saving
 
 POSITIVES = (5, 10, 30, 100)  # on average: the number varies from sample to sample
 MEASURES = measures.MEASURES | {
-    "F2": measures.fbeta(2),
+    "F2": fbeta(2),
     "bill": measures.bill(1, 9),
-    "saving over nothing": measures.saving(1, 9, "nothing"),
-    "saving over everything": measures.saving(1, 9, "everything"),
-    "precision at 1%": measures.precision_at(0.01),
+    "saving over nothing": saving(1, 9, "nothing"),
+    "saving over everything": saving(1, 9, "everything"),
+    "precision at 1%": precision_at(0.01),
     "bill at 1%": measures.bill(1, 9, 0.01),
 }
 OLD = "too narrow: "  # methods that are known to fall short, to show that this check can fail
@@ -125,7 +127,7 @@ def trials(
     if design.cluster > 1:
         yield OLD + "recall, ignoring the clusters", true["recall"], cl.wilson(c.tp, c.positives)
         return
-    auc, reach = first.sweep.roc_auc, Z * math.sqrt(first.sweep._ladder.delong_variance())
+    auc, reach = first.sweep.roc_auc, Z * math.sqrt(delong_variance(first.sweep.steps))
     yield OLD + "DeLong's roc_auc", true["roc_auc"], (auc - reach, auc + reach)
     tp, fp = rng.binomial([c.positives, c.negatives], [c.recall, c.fpr], (400, 2)).T
     low, high = np.quantile(2 * tp / (tp + fp + c.positives), [0.025, 0.975])

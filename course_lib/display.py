@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+MOST_CLASSES_SHOWN = 20  # with more, nobody could read the matrix
+
 
 def shown(value: object, digits: int = 3) -> str:
     """A value as the course prints it: 38,810 or 0.667 or undefined.
@@ -34,12 +36,13 @@ class Table:
     note: str = ""
     digits: int = 3
 
-    def _cells(self) -> list[list[str]]:
+    def cells(self) -> list[list[str]]:
+        """The header and the rows, as text."""
         body = [[str(name), *(shown(v, self.digits) for v in rest)] for name, *rest in self.rows]
         return [[str(name) for name in self.header], *body]
 
     def __repr__(self) -> str:
-        cells = self._cells()
+        cells = self.cells()
         first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
         lines = [
             "  ".join([name.ljust(first), *map(str.rjust, rest, widths)]).rstrip()
@@ -52,7 +55,7 @@ class Table:
         def text(cell: str) -> str:
             return escape(cell).replace("$", "<span>$</span>")
 
-        header, *body = self._cells()
+        header, *body = self.cells()
         head = "".join(f'<th scope="col">{text(c)}</th>' if c else "<td></td>" for c in header)
         rows = "".join(
             f'<tr><th scope="row" style="text-align:left">{text(name)}</th>'
@@ -65,17 +68,46 @@ class Table:
 
 
 class ShownAsTables:
-    """A result that displays as the tables which its `_tables` method returns."""
+    """A result that displays as the tables which its `tables` method returns."""
 
-    def _tables(self) -> list[Table]:
+    def tables(self) -> list[Table]:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(repr, self._tables()))
+        return "\n\n".join(map(repr, self.tables()))
 
     def _repr_html_(self) -> str:
-        parts = "".join(f"<div>{part._repr_html_()}</div>" for part in self._tables())
+        parts = "".join(f"<div>{part._repr_html_()}</div>" for part in self.tables())
         return f'<div style="display:flex;flex-wrap:wrap;gap:0 3em">{parts}</div>'
+
+
+def multiclass_tables(
+    labels: Sequence[object], matrix: np.ndarray, classes: list[Any], averages: list[Any]
+) -> list[Table]:
+    """A row of `classes` or of `averages` holds a name, precision, recall, F1 and its cases."""
+    notes = []
+    if any(math.isnan(precision + recall) for _, precision, recall, *_ in classes):
+        notes.append("An undefined value counts as 0 in the averages.")
+    if len(classes) > MOST_CLASSES_SHOWN:
+        notes.append(f"These 10 of the {len(classes):,} classes have the lowest F1.")
+        notes.append("The rest are in .per_class and .matrix.")
+        classes = sorted(classes, key=lambda row: np.nan_to_num(row[3], nan=2))[:10]
+        mix_ups = _commonest_mix_ups(labels, matrix)
+    else:
+        rows = [[label, *row] for label, row in zip(labels, matrix, strict=True)]
+        mix_ups = Table(["really \\ predicted", *labels], rows)
+    header = ["", "precision", "recall", "F1", "cases"]
+    return [mix_ups, Table(header, classes + averages, " ".join(notes))]
+
+
+def _commonest_mix_ups(labels: Sequence[object], matrix: np.ndarray) -> Table:
+    real, called = np.nonzero(matrix - np.diag(matrix.diagonal()))
+    cases = matrix[real, called]
+    rows = [
+        [labels[real[i]], str(labels[called[i]]), cases[i]]
+        for i in np.argsort(-cases, kind="stable")[:10]
+    ]
+    return Table(["really", "predicted", "cases"], rows, "The commonest mix-ups.")
 
 
 def table(rows: Mapping[Any, Any], *columns: str, by: str = "", digits: int = 3) -> Table:

@@ -138,7 +138,7 @@ def the_decision(facts: Facts) -> list[Block]:
     extra = [name for name in ("kappa", "precision_at_prevalence") if name in facts.intervals]
     fbeta = [] if facts.beta in (None, 1) else ["fbeta"]
     names = [*RATES[:3], *fbeta, *RATES[3:], *extra]
-    return [facts.confusion._tables()[0], against_baselines(facts, names)]
+    return [facts.confusion.tables()[0], against_baselines(facts, names)]
 
 
 def the_ranking(facts: Facts, versions: bool) -> list[Block]:
@@ -189,7 +189,7 @@ def the_second_model(facts: Facts, other: Versus) -> list[Block]:
     return [
         Statement("Model", facts.names[1]),
         *rule(facts, other),
-        other._tables()[0],
+        other.tables()[0],
         Table(header, rows, note),
     ]
 

@@ -9,9 +9,9 @@ from importlib.metadata import version
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics.binary import decided_cases
 from course_lib.uncertainty.samples import Cases, Scored
 from course_lib.validation import inputs
+from course_lib.validation.cases import decided_cases
 from course_lib.validation.inputs import Array
 from course_lib.views.curve import Curve
 from course_record import uncertainty
@@ -129,7 +129,7 @@ def record(
         own = None if versus_threshold is None else inputs.number(versus_threshold, "threshold")
         own = 1 if decided else own
         line, rounded = cut(rival, validating("versus") if own is None else None, own)
-        pair = (ranked, rival) if ranked and not rival.sweep.of_predictions() else None
+        pair = (ranked, rival) if ranked and not rival.sweep.looks_like_predictions() else None
         theirs = rival.at(line)
         gaps = uncertainty.differences(verdicts, theirs, pair, aim)
         second = Versus(
@@ -236,6 +236,6 @@ def summary(model: Scored, sign: int) -> Scores:
         highest=float(known.max()),
         mean=float(np.average(known, weights=weights)),
         only_zero_or_one=bool(((known == 0) | (known == 1)).all()),
-        unscored_positives=model.sweep._real.unscored,
-        unscored_negatives=model.sweep._other.unscored,
+        unscored_positives=model.sweep.positive_scores.unscored,
+        unscored_negatives=model.sweep.negative_scores.unscored,
     )

@@ -61,7 +61,7 @@ def as_markdown(parts: Sequence[Section]) -> str:
         if isinstance(item, Statement):
             return f"- **{item.subject}:** {text(item.text) if item.text else f'*{NOT_STATED}*'}"
         if isinstance(item, Table):
-            header, *rows = (f"| {' | '.join(map(text, r))} |" for r in item._cells())
+            header, *rows = (f"| {' | '.join(map(text, r))} |" for r in item.cells())
             rule = "|:--|" + "--:|" * (len(item.header) - 1)
             return "\n".join(["", header, rule, *rows, "", text(item.note), ""])
         return text(item) + "\n"

@@ -124,9 +124,11 @@ def share_cases(one: Sweep, other: Sweep) -> bool:
     Equal scores prove nothing, as rounded scores often are. So this is a chi-squared test that
     asks whether the fit is too good.
     """
-    levels = np.union1d(one._levels, other._levels)
+    levels = np.union1d(one.distinct_scores, other.distinct_scores)
     ours, theirs = (
-        np.concatenate([-np.diff(r.at_least(levels), append=0) for r in (s._real, s._other)])
+        np.concatenate(
+            [-np.diff(r.at_least(levels), append=0) for r in (s.positive_scores, s.negative_scores)]
+        )
         for s in (one, other)
     )
     if np.array_equal(ours, theirs):

@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import asdict, replace
+from statistics import NormalDist
 
 import numpy as np
 
 from course_lib.metrics.binary import share
-from course_lib.uncertainty import measures
-from course_lib.uncertainty.intervals import Estimate, z_for
-from course_lib.uncertainty.measures import MEASURES, Measure
+from course_lib.uncertainty.intervals import Estimate
+from course_lib.uncertainty.measures import MEASURES, Measure, bill
 from course_lib.uncertainty.samples import AREAS, Scored, Verdicts
 from course_lib.validation import inputs
 from course_lib.validation.inputs import Array
+from course_record import measures
 from course_record.facts import GROUP_RATES, RATES, Group, Interval
 from course_record.plan import Aim
 
@@ -26,11 +27,11 @@ def wanted(aim: Aim, total: int, kappa: bool) -> dict[str, tuple[Measure, int]]:
     if aim.beta is not None:
         found["fbeta"] = measures.fbeta(aim.beta), 1
     if aim.prices:
-        found["cost"] = measures.bill(*aim.prices), total
+        found["cost"] = bill(*aim.prices), total
     if aim.prevalence:
         found["precision_at_prevalence"] = measures.precision_at(aim.prevalence), 1
         if aim.prices:
-            found["cost_per_1000"] = measures.bill(*aim.prices, aim.prevalence), 1000
+            found["cost_per_1000"] = bill(*aim.prices, aim.prevalence), 1000
     return found
 
 
@@ -89,6 +90,15 @@ def groups(verdicts: Verdicts, by: Array) -> dict[str, Group]:
             differs_in=[rate for rate in GROUP_RATES if odd[rate][i]],
         )
     return found
+
+
+def z_for(comparisons: int) -> float:
+    """The `z` at which so many intervals all hold together 95% of the time (Bonferroni).
+
+    >>> round(z_for(1), 2), round(z_for(20), 2)
+    (1.96, 3.02)
+    """
+    return NormalDist().inv_cdf(1 - 0.025 / comparisons)
 
 
 def stand_out(parts: list[Verdicts], rate: str) -> list[bool]:

@@ -1,4 +1,7 @@
-"""The four cells of a yes-or-no decision, and every metric that is made from them."""
+"""The four cells of a yes-or-no decision, and every metric that is made from them.
+
+A case is *real* if it really is positive, and *flagged* if the model says that it is.
+"""
 
 import math
 from dataclasses import dataclass
@@ -8,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from course_lib.display import ShownAsTables, Table
 from course_lib.validation import inputs
+from course_lib.validation.cases import decided_cases
 from course_lib.validation.inputs import Array, Flags
 
 
@@ -18,7 +22,7 @@ def share(part: float, whole: float) -> float:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Confusion(ShownAsTables):
-    """A confusion matrix. The cells are given by name, as no two books agree on their order.
+    """A confusion matrix. The cells are given by name, because books differ on their order.
 
     >>> c = Confusion(tp=4, fp=2, fn=1, tn=3)
     >>> c.recall, c.npv, c.cost(false_alarm=1, miss=5)
@@ -31,6 +35,7 @@ class Confusion(ShownAsTables):
     tn: int  # not real, and not flagged
 
     def __post_init__(self) -> None:
+        """Refuse a cell that is not a count."""
         for cell in ("tp", "fp", "fn", "tn"):
             value = getattr(self, cell)
             if type(value) is not int or value < 0:
@@ -74,24 +79,13 @@ class Confusion(ShownAsTables):
 
     @property
     def fpr(self) -> float:
-        """Of the negative cases, the share that were flagged."""
+        """False positive rate: of the negative cases, the share that were flagged."""
         return share(self.fp, self.tn + self.fp)
 
     @property
     def npv(self) -> float:
-        """Of the cases left alone, the share that were really negative."""
+        """Negative predictive value: of the cases left alone, the share that were negative."""
         return share(self.tn, self.tn + self.fn)
-
-    @property
-    def balanced_accuracy(self) -> float:
-        """The mean of recall and specificity: the accuracy if both classes were equally common."""
-        return (self.recall + self.specificity) / 2
-
-    @property
-    def kappa(self) -> float:
-        """Cohen's kappa: how far accuracy gets from agreement by chance, 0, towards perfect, 1."""
-        by_chance = self.flagged * self.negatives + self.positives * (self.fn + self.tn)
-        return share(2 * (self.tp * self.tn - self.fp * self.fn), by_chance)
 
     @property
     def prevalence(self) -> float:
@@ -100,17 +94,11 @@ class Confusion(ShownAsTables):
 
     @property
     def f1(self) -> float:
-        """The harmonic mean of precision and recall. From counts, it survives an empty haul."""
+        """The harmonic mean of precision and recall, written in counts."""
         return share(2 * self.tp, 2 * self.tp + self.fp + self.fn)
 
-    @property
-    def mcc(self) -> float:
-        """The correlation between flag and truth, from -1 to 1. It uses all four cells."""
-        totals = self.flagged * (self.fn + self.tn) * self.positives * self.negatives
-        return share(self.tp * self.tn - self.fp * self.fn, math.sqrt(totals))
-
     def fbeta(self, beta: float) -> float:
-        """F1, with each miss counted beta squared times in the denominator. That is no price."""
+        """Like F1, but a beta above 1 favours recall, and a beta below 1 favours precision."""
         weight = inputs.amount(beta, "beta") ** 2
         return share((1 + weight) * self.tp, (1 + weight) * self.tp + weight * self.fn + self.fp)
 
@@ -125,7 +113,32 @@ class Confusion(ShownAsTables):
         caught, false_alarms = prevalence * self.recall, (1 - prevalence) * self.fpr
         return share(caught, caught + false_alarms)
 
-    def _tables(self) -> list[Table]:
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean of recall and specificity: the accuracy if both classes were equally common."""
+        return (self.recall + self.specificity) / 2
+
+    @property
+    def kappa(self) -> float:
+        """Cohen's kappa: of the mistakes that guessing would make, the share that were avoided.
+
+        The guesser raises as many flags, at random. Both counts are multiplied by the total, which
+        keeps them whole numbers.
+        """
+        not_flagged = self.fn + self.tn
+        by_guessing = self.flagged * self.negatives + not_flagged * self.positives
+        mistakes = (self.fp + self.fn) * self.total
+        return share(by_guessing - mistakes, by_guessing)
+
+    @property
+    def mcc(self) -> float:
+        """Matthews correlation, between flag and truth. It runs from -1 to 1."""
+        not_flagged = self.fn + self.tn
+        totals = self.flagged * not_flagged * self.positives * self.negatives
+        return share(self.tp * self.tn - self.fp * self.fn, math.sqrt(totals))
+
+    def tables(self) -> list[Table]:
+        """How a notebook shows it."""
         cells = [
             ["really positive", f"TP {self.tp:,}", f"FN {self.fn:,}"],
             ["really negative", f"FP {self.fp:,}", f"TN {self.tn:,}"],
@@ -137,9 +150,13 @@ class Confusion(ShownAsTables):
         ]
 
 
-def tally(real: Flags, flagged: Flags, counts: Array | None) -> Confusion:
+def count_cells(real: Flags, flagged: Flags, counts: Array | None) -> Confusion:
+    """Between arrays of True and False, `&` means "and", and `~` means "not"."""
+
     def cases(rows: Flags) -> int:
-        return int(np.count_nonzero(rows) if counts is None else counts @ rows)
+        if counts is None:
+            return int(np.count_nonzero(rows))
+        return int((counts * rows).sum())
 
     return Confusion(
         tp=cases(real & flagged),
@@ -147,29 +164,6 @@ def tally(real: Flags, flagged: Flags, counts: Array | None) -> Confusion:
         fn=cases(real & ~flagged),
         tn=cases(~real & ~flagged),
     )
-
-
-def decided_cases(
-    actual: ArrayLike, predicted: ArrayLike, positive: object, against_rest: bool = False
-) -> tuple[Flags, Flags]:
-    """Which cases are real, and which are flagged."""
-    actual, predicted = inputs.paired(actual, predicted, "predicted")
-    real, called = inputs.labels_in(actual, "actual"), inputs.labels_in(predicted, "predicted")
-    if {type(label) for label in called} == {bool} != {type(label) for label in real}:
-        # `scores >= threshold` beside labels such as "fraud": True can only mean flagged.
-        is_real = inputs.real_cases(actual, positive, against_rest)
-        if positive == 0 and set(real) <= {0, 1}:
-            raise ValueError(
-                "With positive=0, True in predicted could mean flagged, or the label 1. If it "
-                "means flagged, pass actual == 0 and no positive. If not, use .astype(int)."
-            )
-        return is_real, predicted.astype(bool)
-    if not (isinstance(positive, float) and positive % 1):  # unless a fraction is named as a class
-        inputs.refuse_scores(real, called)
-    if against_rest and positive not in called and set(real).isdisjoint(called):
-        raise ValueError(f"predicted holds {inputs.listed(called)}. Use the labels of actual.")
-    positive = inputs.positive_label(inputs.in_order(real + called), positive, against_rest)
-    return actual == positive, predicted == positive
 
 
 def confusion(
@@ -181,8 +175,10 @@ def confusion(
 ) -> Confusion:
     """Count the four cells. Booleans, 0/1 and -1/1 need no `positive`; other labels do.
 
+    With `counts`, each row stands for that many cases.
+
     >>> confusion(["spam", "spam", "ok"], ["spam", "ok", "ok"], "spam", counts=[9, 1, 90]).recall
     0.9
     """
     real, flagged = decided_cases(actual, predicted, positive)
-    return tally(real, flagged, inputs.row_counts(counts, real))
+    return count_cells(real, flagged, inputs.row_counts(counts, real))

@@ -6,55 +6,57 @@ from statistics import NormalDist, median
 from typing import Any
 
 from course_lib.metrics.binary import Confusion
-from course_lib.validation.suspicions import spells_a_gap
+from course_lib.validation.suspicions import spells_a_gap, warn
 
 PADDING = -100  # the label that deep-learning libraries give to it
-CURE = "If these classes are right, list them all in labels=."
+ADVICE = "If these classes are right, list them all in labels=."
 
 Classes = Mapping[Any, Confusion]
 
 
-def doubts(classes: Classes) -> Iterator[str]:
-    """The most exact diagnosis comes first."""
-    for check in (of_the_spelling, of_the_codes, never_real, never_predicted):
-        yield from check(classes)
+def warn_of_any(classes: Classes) -> None:
+    """Give one warning at most. The most exact diagnosis comes first."""
+    for check in (misspelt, wrongly_coded, never_real, never_predicted):
+        for message in check(classes):
+            warn(message)
+            return
 
 
-def of_the_spelling(classes: Classes) -> Iterator[str]:
+def misspelt(classes: Classes) -> Iterator[str]:
     spellings: dict[str, object] = {}
     for label in sorted(classes, key=lambda label: not classes[label].positives):
         spelling = str(label).strip().casefold()
         if spells_a_gap(label) or label in ("None", PADDING):
-            yield f"{label!r} is counted as a class, but looks like a missing label. {CURE}"
+            yield f"{label!r} is counted as a class, but looks like a missing label. {ADVICE}"
         first = spellings.setdefault(spelling, label)
         if first != label and len(str(label)) > 1:  # "a" and "A" differ to a reader of letters
-            yield f"{first!r} and {label!r} are counted as different classes. {CURE}"
+            yield f"{first!r} and {label!r} are counted as different classes. {ADVICE}"
 
 
-def of_the_codes(classes: Classes) -> Iterator[str]:
+def wrongly_coded(classes: Classes) -> Iterator[str]:
     real = {label for label, c in classes.items() if c.positives}
     called = {label for label, c in classes.items() if c.flagged}
     if len(real) > 1 and real == {x + 1 for x in called if isinstance(x, int | float)}:
-        yield f"Each label in predicted is one below a label in actual, as argmax gives. {CURE}"
+        yield f"Each label in predicted is one below a label in actual, as argmax gives. {ADVICE}"
     if len(called - real) > max(2, len(called) / 2):
         yield (
             f"{len(called - real):,} of the {len(called):,} labels in predicted are never in "
-            f"actual, so they may be scores, or other codes for the classes. {CURE}"
+            f"actual, so they may be scores, or other codes for the classes. {ADVICE}"
         )
 
 
 def never_real(classes: Classes) -> Iterator[str]:
     """Such as a language model's "Sorry, no idea". A rare class may also be absent, by luck."""
     sizes = [c.positives for c in classes.values() if c.positives]
-    strangers = {label: c.flagged for label, c in classes.items() if c.flagged and not c.positives}
+    unknown = {label: c.flagged for label, c in classes.items() if c.flagged and not c.positives}
     has_rare_classes = min(sizes) <= 2 and (len(sizes) >= 20 or sum(sizes) < 20)
-    if strangers and not (has_rare_classes and max(strangers.values()) < 5):
-        commonest = max(strangers, key=strangers.__getitem__)
-        more = f" (one of {len(strangers):,} such labels)" if len(strangers) > 1 else ""
+    if unknown and not (has_rare_classes and max(unknown.values()) < 5):
+        commonest = max(unknown, key=unknown.__getitem__)
+        more = f" (one of {len(unknown):,} such labels)" if len(unknown) > 1 else ""
         yield (
             f"{commonest!r} is in predicted but never in actual{more}. It is counted as a class "
             "with an F1 of 0, which lowers the macro averages. If it is no class, average over "
-            f"the real ones with over=. {CURE}"
+            f"the real ones with over=. {ADVICE}"
         )
 
 
@@ -70,7 +72,7 @@ def never_predicted(classes: Classes) -> Iterator[str]:
             yield (
                 f"{label!r} is in actual for {cases:,} of the cases but is never predicted. It is "
                 "counted as a class with an F1 of 0, which lowers the averages. If it means "
-                f'"not labelled", leave those cases out. {CURE}'
+                f'"not labelled", leave those cases out. {ADVICE}'
             )
 
 

@@ -1,7 +1,4 @@
-"""Every threshold at once: curves, their areas, and the best place to cut.
-
-Each class's scores are sorted once. After that, "how many score at least t?" is a binary search.
-"""
+"""Every threshold at once: the ROC and PR curves, and the best place to cut."""
 
 import math
 from collections.abc import Callable
@@ -14,202 +11,175 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.display import ShownAsTables, Table
-from course_lib.metrics.binary import Confusion, share
-from course_lib.metrics.ranking import Ladder, Ranking, rank
-from course_lib.uncertainty import intervals
+from course_lib.metrics import areas, auc_interval
+from course_lib.metrics.binary import Confusion
+from course_lib.metrics.sorted_scores import SortedScores
 from course_lib.validation import inputs, suspicions
+from course_lib.validation.cases import require_both_classes, scored_cases
 from course_lib.validation.inputs import Array, Flags
+
+
+def shares(part: Array, whole: Array | int) -> Array:
+    """`part` out of `whole`, for arrays: nan wherever it is 0 out of 0."""
+    with np.errstate(invalid="ignore"):
+        return part / whole
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sweep(ShownAsTables):
-    """One model's scores on one set of cases. A case is flagged when `score >= threshold`."""
+    """One model's scores on one set of cases. A case is flagged when `score >= threshold`.
 
-    _real: Ranking  # the scores of the really positive cases
-    _other: Ranking  # and of the really negative ones
+    `sweep`, at the end of this file, makes one. A `cached_property` is worked out only once.
+    """
+
+    positive_scores: SortedScores  # of the cases that are really positive
+    negative_scores: SortedScores
 
     @classmethod
     def of(cls, real: Flags, scores: Array, counts: Array | None = None) -> "Sweep":
         """From arrays that are already checked."""
-        return cls(rank(scores, real, counts), rank(scores, ~real, counts))
+        return cls(SortedScores.of(scores, real, counts), SortedScores.of(scores, ~real, counts))
 
     def at(self, threshold: float) -> Confusion:
         """The confusion matrix at one threshold."""
-        tp, fp = self._real.flagged(threshold), self._other.flagged(threshold)
-        return Confusion(tp=tp, fp=fp, fn=self._real.size - tp, tn=self._other.size - fp)
+        positives, negatives = self.positive_scores, self.negative_scores
+        tp, fp = positives.flagged(threshold), negatives.flagged(threshold)
+        return Confusion(tp=tp, fp=fp, fn=positives.size - tp, tn=negatives.size - fp)
+
+    # The curves. Each array has one value for each of `thresholds`.
 
     @cached_property
-    def _levels(self) -> Array:
-        return np.union1d(self._real.scores, self._other.scores)
-
-    @cached_property
-    def _flagged(self) -> tuple[Array, Array]:
-        """TP and FP at each of `thresholds`."""
-        tp, fp = self._real.at_least(self._levels), self._other.at_least(self._levels)
-        return np.append(tp, 0)[::-1], np.append(fp, 0)[::-1]
+    def distinct_scores(self) -> Array:
+        """Rising. Only these thresholds matter: between two of them, no decision changes."""
+        return np.union1d(self.positive_scores.values, self.negative_scores.values)
 
     @property
     def thresholds(self) -> Array:
         """Infinity, which flags nothing, and then each distinct score, falling."""
-        levels = self._levels
-        if levels.dtype.kind != "f":
-            fits_a_float = max(abs(int(levels[0])), abs(int(levels[-1]))) <= 2**53
-            levels = levels.astype(float if fits_a_float else object)
-        return np.append(levels, np.array(math.inf, dtype=levels.dtype))[::-1]
+        scores = inputs.able_to_hold_infinity(self.distinct_scores)
+        return np.insert(scores[::-1], 0, math.inf)
+
+    @cached_property
+    def _tp(self) -> Array:
+        return np.append(0, self.positive_scores.at_least(self.distinct_scores)[::-1])
+
+    @cached_property
+    def _fp(self) -> Array:
+        return np.append(0, self.negative_scores.at_least(self.distinct_scores)[::-1])
 
     @property
     def precision(self) -> Array:
-        tp, fp = self._flagged
-        return shares(tp, tp + fp)
+        return shares(self._tp, self._tp + self._fp)
 
     @property
     def recall(self) -> Array:
-        return shares(self._flagged[0], self._real.size)
+        return shares(self._tp, self.positive_scores.size)
 
     @property
     def fpr(self) -> Array:
-        return shares(self._flagged[1], self._other.size)
+        return shares(self._fp, self.negative_scores.size)
+
+    # The areas under the curves. Their formulas are in areas.py.
 
     @cached_property
-    def _steps(self) -> tuple[Array, Array, Array, Array]:
-        """The thresholds where recall changes, rising. At each: TP, FP, and FP without the ties.
-
-        AUC, AP and every best threshold depend on these alone, and with a rare class they are few.
-        """
-        levels, tp = self._real.distinct()
-        return levels, tp, *self._other.at_least_and_above(levels)
-
-    @cached_property
-    def _ladder(self) -> Ladder:
-        _, tp, fp, above = self._steps
-        real, other = np.zeros((2, 2 * len(tp) + 2))
-        real[0], real[2::2] = self._real.unscored, newly_caught(tp)
-        other[0], other[2::2] = self._other.unscored, fp - above
-        other[1::2] = np.append(self._other.size - other[0], above) - np.append(fp, 0)
-        return Ladder(real, other)
-
-    def require_both_classes(self, subject: str) -> None:
-        for ranking, name in [(self._real, "positives"), (self._other, "negatives")]:
-            if ranking.size == 0:
-                raise ValueError(
-                    f"{subject} needs both classes, and these cases have no {name}. "
-                    "Check the labels, or evaluate on more cases."
-                )
-
-    def of_predictions(self) -> bool:
-        """Whether the scores are the usual codes for two classes: 0 and 1, -1 and 1, or 1 and 2."""
-        classes = [r.scores for r in (self._real, self._other) if len(r.scores)]
-        ends = {scores[end].item() for scores in classes for end in (0, -1)}
-        if not ends or not (ends <= {0, 1} or ends in ({-1, 1}, {1, 2})):
-            return False
-        return all(np.isin(scores, list(ends)).all() for scores in classes)
+    def steps(self) -> areas.Steps:
+        """The counts at each threshold where recall changes."""
+        return areas.count_steps(self.positive_scores, self.negative_scores)
 
     @cached_property
     def roc_auc(self) -> float:
-        """Of all pairs of a positive and a negative, the share in order. A tie counts half."""
+        """Of all the pairs of a positive and a negative, the share in order. A tie counts half."""
         self.require_both_classes("ROC AUC")
-        _, tp, fp, above = self._steps
-        # A positive beats every negative but those that are flagged along with it.
-        lost = np.add(fp, above, dtype=float)
-        lost *= newly_caught(tp)  # in place, as it may be millions long
-        in_order = (self._real.size - self._real.unscored) * self._other.size - lost.sum() / 2
-        in_order += self._real.unscored * self._other.unscored / 2
-        return float(in_order / (self._real.size * self._other.size))
+        return areas.roc_auc(self.steps)
 
     @cached_property
     def average_precision(self) -> float:
-        """The precision at which each real case is first caught, averaged over the real cases."""
-        _, tp, fp, _ = self._steps
-        precision = tp / (tp + fp)
-        precision *= newly_caught(tp)
-        return share(float(precision.sum()), self._real.size)
+        """The precision at which each positive is first caught, averaged over all the positives."""
+        return areas.average_precision(self.steps)
 
-    def roc_auc_interval(self, method: str = "newcombe") -> intervals.Ends:
-        """A 95% interval. It holds with few positives too, where "delong" is too narrow.
-
-        DeLong's, which other tools give, is undefined unless each class has two cases.
-        """
-        if method not in ("delong", "newcombe"):
-            raise ValueError(f"method is {method!r}. Choose 'delong' or 'newcombe'.")
-        auc, sizes = self.roc_auc, (self._real.size, self._other.size)
-        variance = self._ladder.delong_variance()
+    def roc_auc_interval(self, method: str = "newcombe") -> auc_interval.Ends:
+        """A 95% interval. It holds with few positives too, where "delong" is too narrow."""
         if method == "newcombe":
-            return intervals.of_auc(auc, variance, *sizes, intervals.Z)
-        if min(sizes) < 2:
-            return math.nan, math.nan
-        if variance == 0:
-            suspicions.warn("DeLong's interval has no width here. Leave `method` out.")
-        reach = intervals.Z * math.sqrt(variance)
-        return max(0.0, auc - reach), min(1.0, auc + reach)
+            return auc_interval.newcombe(self.roc_auc, self.steps)
+        if method == "delong":
+            return auc_interval.delong(self.roc_auc, self.steps)
+        raise ValueError(f"method is {method!r}. Choose 'delong' or 'newcombe'.")
+
+    # Four ways to choose a threshold.
 
     def for_recall(self, recall: float) -> float:
         """The highest threshold with at least this recall."""
         if inputs.number(recall, "recall", 0, 1) == 0:
             return math.inf
-        levels, tp, _, _ = self._steps
-        if enough := np.count_nonzero(shares(tp, self._real.size) >= recall):
-            return levels[enough - 1].item()
-        unscored = f"{self._real.unscored:,} of the {self._real.size:,} positives have no score"
-        cause = unscored if self._real.size else "these cases have no positives"
+        positives = self.positive_scores
+        enough = shares(self.steps.tp, positives.size) >= recall
+        if enough.any():
+            return self.steps.score[enough].max().item()
+        unscored = f"{positives.unscored:,} of the {positives.size:,} positives have no score"
+        cause = unscored if positives.size else "these cases have no positives"
         raise ValueError(f"No threshold reaches a recall of {recall}, as {cause}.")
-
-    def best_fbeta(self, beta: float = 1) -> float:
-        """The threshold with the highest F-beta. The highest threshold wins a tie."""
-        weight = Fraction(str(inputs.amount(beta, "beta"))) ** 2
-        if self._real.size == 0 or weight == 0:
-            cause = "these cases have no positives" if weight else "beta is 0"
-            raise ValueError(f"The best F-beta needs positives and a beta above 0, but {cause}.")
-        return self._best(
-            lambda tp, fp, fn, b2: (1 + b2) * tp / ((1 + b2) * tp + b2 * fn + fp), weight
-        )
-
-    def cheapest(self, *, false_alarm: float, miss: float) -> float:
-        """The threshold with the lowest bill: infinity if nothing is worth flagging."""
-        prices = inputs.amount(false_alarm, "false_alarm"), inputs.amount(miss, "miss")
-        return self._best(
-            lambda tp, fp, fn, false_alarm, miss: -(fp * false_alarm + fn * miss),
-            *(Fraction(str(price)) for price in prices),
-        )
 
     def within_capacity(self, capacity: int) -> float:
         """The lowest threshold that flags at most `capacity` cases. Tied cases stay together."""
-        tp, fp = self._flagged
-        last = np.searchsorted(tp + fp, inputs.count(capacity, "capacity"), side="right") - 1
-        return self._levels[-last].item() if last else math.inf
+        flagged = (self._tp + self._fp)[1:]  # without the first threshold, which is infinity
+        fitting = self.distinct_scores[::-1][flagged <= inputs.count(capacity, "capacity")]
+        return fitting.min().item() if len(fitting) else math.inf
 
-    def _best(self, merit: Callable[..., Any], *weights: Fraction) -> float:
-        levels, tp, fp, _ = self._steps
-        tp, fp = np.append(tp, 0), np.append(fp, 0)  # flagging nothing is a candidate too
-        fn = self._real.size - tp
-        rough = merit(tp, fp, fn, *map(float, weights))
-        # Floats make 3 * 0.1 dearer than 0.3, so exact fractions settle a close race.
-        close = np.flatnonzero(rough >= rough.max() - abs(rough.max()) * 1e-12)
-        best = max(close, key=lambda i: (merit(int(tp[i]), int(fp[i]), int(fn[i]), *weights), i))
-        return levels[best].item() if best < len(levels) else math.inf
+    def cheapest(self, *, false_alarm: float, miss: float) -> float:
+        """The threshold with the lowest bill: infinity if nothing is worth flagging."""
 
-    def _tables(self) -> list[Table]:
-        real, other = self._real, self._other
-        rows: list[list[object]] = [["positives", real.size], ["negatives", other.size]]
-        if unscored := real.unscored + other.unscored:
-            rows.append(["never scored", unscored])
-        auc = self.roc_auc if real.size and other.size else math.nan
+        def minus_the_bill(tp: Any, fp: Any, fn: Any, false_alarm: Any, miss: Any) -> Any:
+            return -(fp * false_alarm + fn * miss)
+
+        prices = inputs.fraction(false_alarm, "false_alarm"), inputs.fraction(miss, "miss")
+        return self._maximise(minus_the_bill, *prices)
+
+    def best_fbeta(self, beta: float = 1) -> float:
+        """The threshold with the highest F-beta. The highest threshold wins a tie."""
+
+        def fbeta(tp: Any, fp: Any, fn: Any, weight: Any) -> Any:
+            return (1 + weight) * tp / ((1 + weight) * tp + weight * fn + fp)
+
+        weight = inputs.fraction(beta, "beta") ** 2
+        if self.positive_scores.size == 0 or weight == 0:
+            cause = "these cases have no positives" if weight else "beta is 0"
+            raise ValueError(f"The best F-beta needs positives and a beta above 0, but {cause}.")
+        return self._maximise(fbeta, weight)
+
+    def _maximise(self, formula: Callable[..., Any], *weights: Fraction) -> float:
+        """The highest threshold at which `formula(tp, fp, fn, *weights)` is largest.
+
+        Lowering a threshold helps only if that catches a positive. So the candidates are the
+        steps, and then infinity, which flags nothing.
+        """
+        tp, fp = np.append(self.steps.tp, 0), np.append(self.steps.fp, 0)
+        fn = self.positive_scores.size - tp
+        rough = formula(tp, fp, fn, *map(float, weights))
+        # In floats, 3 * 0.1 is more than 0.3. So exact fractions decide among the nearly best.
+        nearly_best = np.flatnonzero(rough >= rough.max() - abs(rough.max()) * 1e-12)
+        exact = {i: formula(int(tp[i]), int(fp[i]), int(fn[i]), *weights) for i in nearly_best}
+        best = max(reversed(exact), key=lambda i: exact[i])  # `max` keeps the first of a tie
+        return self.steps.score[best].item() if best < len(self.steps.score) else math.inf
+
+    # Checks and display.
+
+    def require_both_classes(self, subject: str) -> None:
+        require_both_classes(subject, self.positive_scores.size, self.negative_scores.size)
+
+    def looks_like_predictions(self) -> bool:
+        return suspicions.are_class_codes(self.positive_scores.values, self.negative_scores.values)
+
+    def tables(self) -> list[Table]:
+        positives, negatives = self.positive_scores, self.negative_scores
+        rows: list[list[object]] = [["positives", positives.size], ["negatives", negatives.size]]
+        if positives.unscored or negatives.unscored:
+            rows.append(["never scored", positives.unscored + negatives.unscored])
+        auc = self.roc_auc if positives.size and negatives.size else math.nan
         rows += [["ROC AUC", auc], ["average precision", self.average_precision]]
-        backwards = auc < 0.5 and self.roc_auc_interval()[1] < 0.5
-        note = "Positives score lower than negatives. Are these the scores of the other class?"
-        return [Table(["", "value"], rows, note if backwards else "")]
-
-
-def shares(part: Array, whole: Array | int) -> Array:
-    """`share` for arrays: nan wherever it is 0 out of 0."""
-    with np.errstate(invalid="ignore"):
-        return part / whole
-
-
-def newly_caught(tp: Array) -> Array:
-    """How many more real cases each threshold catches than the next one up."""
-    caught = tp.copy()
-    caught[:-1] -= tp[1:]
-    return caught
+        note = ""
+        if auc < 0.5 and self.roc_auc_interval()[1] < 0.5:
+            note = "Positives score lower than negatives. Are these the scores of the other class?"
+        return [Table(["", "value"], rows, note)]
 
 
 def sweep(
@@ -229,8 +199,8 @@ def sweep(
     >>> s.roc_auc, s.for_recall(0.9), s.cheapest(false_alarm=1, miss=5), s.at(0.5).precision
     (0.75, 0.4, 0.4, 0.5)
     """
-    real, scores = inputs.scored_cases(actual, scores, positive, allow_unscored)
+    real, scores = scored_cases(actual, scores, positive, allow_unscored)
     result = Sweep.of(real, scores, inputs.row_counts(counts, real))
-    if result.of_predictions():
-        suspicions.of_predictions("scores")
+    if result.looks_like_predictions():
+        suspicions.warn_of_predictions("scores")
     return result

@@ -11,6 +11,7 @@ from course_lib.uncertainty import measures
 from course_lib.uncertainty.intervals import Estimate
 from course_lib.uncertainty.samples import AREAS, Cases, Scored
 from course_lib.validation import inputs, suspicions
+from course_lib.validation.cases import scored_cases
 
 AT_A_THRESHOLD = [name for name in measures.MEASURES if name != "prevalence"]
 SHOWN = ("cost", "precision", "recall", "specificity", "accuracy", "f1", *AREAS)
@@ -38,9 +39,9 @@ class Comparison(ShownAsTables, Mapping[str, Estimate]):
     def __len__(self) -> int:
         return len(self._differences)
 
-    def _tables(self) -> list[Table]:
+    def tables(self) -> list[Table]:
         rows = []
-        for name in filter(self.__contains__, SHOWN):
+        for name in [name for name in SHOWN if name in self]:
             gap = self[name]
             digits = 0 if gap.high - gap.low > 20 else 3  # a large bill needs no decimals
             values = self.first[name].value, self.second[name].value, gap.value, (gap.low, gap.high)
@@ -80,23 +81,27 @@ def compare(
         raise ValueError(
             "A bill needs a threshold for each model. Pass thresholds=(first, second)."
         )
-    real, our_scores = inputs.scored_cases(actual, first, positive, allow_unscored, "first")
-    _, their_scores = inputs.scored_cases(actual, second, positive, allow_unscored, "second")
+    real, our_scores = scored_cases(actual, first, positive, allow_unscored, "first")
+    _, their_scores = scored_cases(actual, second, positive, allow_unscored, "second")
     cases = Cases.of(real, counts, cluster)
     ours, theirs = Scored(cases, our_scores), Scored(cases, their_scores)
     ours.sweep.require_both_classes("A comparison")
 
-    found: dict[str, list[Estimate]] = {}
+    found: dict[str, list[Estimate]] = {}  # for each metric: the first, the second, the difference
     if thresholds is not None:
         one, two = map(Scored.at, (ours, theirs), thresholds)
         for name in AT_A_THRESHOLD:
             found[name] = [one.estimate(name), two.estimate(name), one.minus(two, name)]
         if prices:
             found["cost"] = [one.cost(*prices), two.cost(*prices), one.cost(*prices, minus=two)]
-    predictions = ours.sweep.of_predictions() or theirs.sweep.of_predictions()
+    predictions = ours.sweep.looks_like_predictions() or theirs.sweep.looks_like_predictions()
     if predictions and thresholds is None:
-        suspicions.of_predictions("scores")
+        suspicions.warn_of_predictions("scores")
     if not predictions or thresholds is None:
         for name in AREAS:
             found[name] = [ours.estimate(name), theirs.estimate(name), ours.minus(theirs, name)]
-    return Comparison(*({name: three[i] for name, three in found.items()} for i in range(3)))
+    return Comparison(
+        {name: own for name, (own, _, _) in found.items()},
+        {name: own for name, (_, own, _) in found.items()},
+        {name: difference for name, (_, _, difference) in found.items()},
+    )

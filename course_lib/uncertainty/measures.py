@@ -8,21 +8,21 @@ from operator import attrgetter
 from course_lib.metrics.binary import Confusion, share
 from course_lib.validation import inputs
 
-TP, FP, FN, TN = range(4)
+TP, FP, FN, TN = range(4)  # the place of each cell in a list of the four
 
 
-class Expected(Confusion):
+class FractionalConfusion(Confusion):
     """Cells that need not be whole numbers."""
 
     def __post_init__(self) -> None:
-        pass
+        """Skip the check that they are."""
 
 
 @dataclass(frozen=True)
 class Measure:
     """A formula of the four cells that stays the same when all of them are doubled.
 
-    >>> fbeta(2)([3, 1, 1, 5])
+    >>> MEASURES["recall"]([3, 1, 1, 5])
     0.75
     """
 
@@ -34,46 +34,34 @@ class Measure:
 
     def __call__(self, cells: Sequence[float]) -> float:
         tp, fp, fn, tn = cells
-        return self.formula(Expected(tp=tp, fp=fp, fn=fn, tn=tn))  # type: ignore[arg-type]
+        confusion = FractionalConfusion(tp=tp, fp=fp, fn=fn, tn=tn)  # type: ignore[arg-type]
+        return self.formula(confusion)
 
 
-SHARES = {
-    "accuracy": ((TP, TN), (TP, FP, FN, TN)),
-    "precision": ((TP,), (TP, FP)),
-    "recall": ((TP,), (TP, FN)),
-    "specificity": ((TN,), (FP, TN)),
-    "fpr": ((FP,), (FP, TN)),
-    "npv": ((TN,), (FN, TN)),
-    "prevalence": ((TP, FN), (TP, FP, FN, TN)),
-    "f1": ((TP,), (TP, FP, FN)),  # not that share itself, but it rises and falls with it
-}
-MEASURES = {name: Measure(attrgetter(name), 0, 1, *cells) for name, cells in SHARES.items()} | {
+ALL = (TP, FP, FN, TN)
+MEASURES = {
+    "accuracy": Measure(attrgetter("accuracy"), part=(TP, TN), whole=ALL),
+    "precision": Measure(attrgetter("precision"), part=(TP,), whole=(TP, FP)),
+    "recall": Measure(attrgetter("recall"), part=(TP,), whole=(TP, FN)),
+    "specificity": Measure(attrgetter("specificity"), part=(TN,), whole=(FP, TN)),
+    "fpr": Measure(attrgetter("fpr"), part=(FP,), whole=(FP, TN)),
+    "npv": Measure(attrgetter("npv"), part=(TN,), whole=(FN, TN)),
+    "prevalence": Measure(attrgetter("prevalence"), part=(TP, FN), whole=ALL),
+    # F1 is not this share itself, but 2 * share / (1 + share), which rises and falls with it.
+    "f1": Measure(attrgetter("f1"), part=(TP,), whole=(TP, FP, FN)),
     "balanced_accuracy": Measure(attrgetter("balanced_accuracy")),
     "kappa": Measure(attrgetter("kappa"), lowest=-1),
     "mcc": Measure(attrgetter("mcc"), lowest=-1),
 }
 
 
-def fbeta(beta: float) -> Measure:
-    return MEASURES["f1"] if beta == 1 else Measure(lambda c: c.fbeta(beta))
-
-
-def precision_at(prevalence: float) -> Measure:
-    return Measure(lambda c: c.precision_at(prevalence))
-
-
 def bill(false_alarm: float, miss: float, prevalence: float | None = None) -> Measure:
     """The bill for each case: at the cases' own prevalence, or at one that is known."""
-    return _priced({FP: false_alarm, FN: miss}, prevalence)
+    return priced({FP: false_alarm, FN: miss}, prevalence)
 
 
-def saving(false_alarm: float, miss: float, over: str, prevalence: float | None = None) -> Measure:
-    """How much lower the bill for each case is than that of flagging "nothing" or "everything"."""
-    gains = {"nothing": {TP: miss, FP: -false_alarm}, "everything": {TN: false_alarm, FN: -miss}}
-    return _priced(gains[over], prevalence)
-
-
-def _priced(prices: dict[int, float], prevalence: float | None) -> Measure:
+def priced(prices: dict[int, float], prevalence: float | None) -> Measure:
+    """The mean price of a case, given the price of some of the cells."""
     real = math.nan if prevalence is None else inputs.number(prevalence, "prevalence", 0, 1)
 
     def mean_price(c: Confusion) -> float:

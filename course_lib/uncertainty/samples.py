@@ -1,7 +1,7 @@
 """A test set is a sample, so each metric of it is an estimate.
 
-Clusters and paired models both rest on a case's *pull*: how far one more case like it would move
-the metric. For independent cases, the variance of a metric is the sum of the squared pulls.
+Clusters and paired models both rest on a case's *influence*: how far one more case like it would
+move the metric. For independent cases, a metric's variance is the sum of the squared influences.
 """
 
 import math
@@ -12,10 +12,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.metrics import ranking
-from course_lib.metrics.binary import Confusion, tally
+from course_lib.metrics import auc_interval
+from course_lib.metrics.binary import Confusion, count_cells
 from course_lib.metrics.thresholds import Sweep
 from course_lib.uncertainty import intervals
+from course_lib.uncertainty.influence import ScoreHistogram, bin_of_each
 from course_lib.uncertainty.intervals import Estimate, Z
 from course_lib.uncertainty.measures import FN, FP, MEASURES, TN, TP, Measure, bill
 from course_lib.validation import inputs
@@ -47,37 +48,48 @@ class Cases:
         return Cases(self.real[rows], counts, clusters)
 
     def weighted(self, values: Array) -> Array:
+        """Each row's value, times the number of cases that the row stands for."""
         return values if self.counts is None else values * self.counts
 
     @cached_property
     def rarer_class(self) -> Flags:
         return min(self.real, ~self.real, key=lambda rows: self.weighted(rows).sum())
 
-    def design_effect(self, pulls: Callable[[], Array], basis: Callable[[], Flags]) -> float:
-        """The factor by which clusters raise the variance of a metric of the `basis` rows."""
+    def design_effect(self, influence: Callable[[], Array], basis: Callable[[], Flags]) -> float:
+        """The factor by which clusters raise the variance of a metric of the `basis` rows.
+
+        Both arguments are functions, so that nothing is worked out unless there are clusters.
+        """
         if (clusters := self.clusters) is None:
             return 1
 
-        def totals(values: Array) -> Array:
+        def by_cluster(values: Array) -> Array:
             return np.bincount(clusters, self.weighted(values))
 
-        pull, sizes = pulls(), totals(basis())
-        copies = sizes @ sizes / max(sizes.sum(), 1)  # the effect if a cluster's rows were copies
-        apart = totals(pull**2)
-        if not apart.sum() > 1e-9 / self.weighted(np.ones_like(pull)).sum() ** 2:
-            return max(1, copies)  # with no mistake to look at, assume the worst
-        # A big cluster drags the metric towards itself, which hides part of its own pull.
-        without = np.maximum(1 - sizes / max(sizes.sum(), 1), 1e-9)
-        seen, most = (x @ x / apart.sum() for x in (totals(pull) / without, totals(abs(pull))))
+        of_row, sizes = influence(), by_cluster(basis())
+        size = max(sizes.sum(), 1)
+        if_copies = sizes @ sizes / size  # the effect if a cluster's rows were copies of one row
+        squares = by_cluster(of_row**2)
+        if_independent = squares.sum()  # the variance if there were no clusters
+        if not if_independent > 1e-9 / self.weighted(np.ones_like(of_row)).sum() ** 2:
+            return max(1, if_copies)  # with no mistake to look at, assume the worst
+        # A big cluster moves the metric towards itself, which hides part of its own influence.
+        of_cluster = by_cluster(of_row) / np.maximum(1 - sizes / size, 1e-9)
+        measured = (of_cluster**2).sum() / if_independent
         # Few clusters measure the effect badly. Allow for that, much as Student's t does.
-        freedom = max(apart.sum() ** 2 / (apart @ apart) - 1, 1e-9)
-        return max(1, min(seen * (1 + (Z**2 + 1) / 2 / freedom), max(most, copies)))
+        degrees_of_freedom = max(if_independent**2 / (squares**2).sum() - 1, 1e-9)
+        measured *= 1 + (Z**2 + 1) / 2 / degrees_of_freedom
+        if_none_cancel = (by_cluster(abs(of_row)) ** 2).sum() / if_independent
+        return max(1, min(measured, max(if_none_cancel, if_copies)))
 
     def estimate(
         self, value: float, ends: intervals.Ends, method: str, lowest: float, highest: float
     ) -> Estimate:
+        """Cut an interval off at the metric's own limits, and name its method."""
+        if self.clusters is not None:
+            method += ", clustered"
         low, high = np.clip(ends, lowest, highest).tolist()
-        return Estimate(value, low, high, method + ("" if self.clusters is None else ", clustered"))
+        return Estimate(value, low, high, method)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,23 +107,26 @@ class Verdicts:
 
     @cached_property
     def confusion(self) -> Confusion:
-        return tally(self.cases.real, self.flagged, self.cases.counts)
+        return count_cells(self.cases.real, self.flagged, self.cases.counts)
 
     @cached_property
     def cell_of_row(self) -> Array:
-        return 2 * ~self.flagged + ~self.cases.real
+        real = self.cases.real
+        return np.where(self.flagged, np.where(real, TP, FP), np.where(real, FN, TN))
 
     @property
     def cells(self) -> list[int]:
         c = self.confusion
         return [c.tp, c.fp, c.fn, c.tn]
 
-    def _pulls(self, measure: Measure) -> Array:
+    def _influence(self, measure: Measure) -> Array:
+        """Of each row. Add a tiny part of a case to each cell in turn, and see what changes."""
         steps = 1e-6 * (1 + np.array(self.cells))
         moved = np.array([measure(row) for row in (self.cells + np.diag(steps)).tolist()])
         return ((moved - measure(self.cells)) / steps)[self.cell_of_row]
 
     def _basis(self, measure: Measure) -> Flags:
+        """The rows whose number decides how sure the metric is."""
         if not measure.whole:
             return self.cases.rarer_class
         return np.array([cell in measure.whole for cell in range(4)])[self.cell_of_row]
@@ -120,22 +135,21 @@ class Verdicts:
         cells = self.cells
         if measure.whole:
             part, whole = (sum(cells[i] for i in side) for side in (measure.part, measure.whole))
-            (low, high), method = intervals.of_a_share(part, whole, z), "Wilson"
+            (low, high), method = intervals.wilson_share(part, whole, z), "Wilson"
             if measure is MEASURES["f1"]:
-                low, high, method = (
-                    2 * low / (1 + low),
-                    2 * high / (1 + high),
-                    "Wilson, transformed",
-                )
+                low, high = 2 * low / (1 + low), 2 * high / (1 + high)
+                method = "Wilson, transformed"
         else:
-            (low, high), method = intervals.of_counts(measure, cells, z), "Wilson, combined"
+            (low, high), method = intervals.wilson_combined(measure, cells, z), "Wilson, combined"
         return self.cases.estimate(
             measure(cells), (low, high), method, measure.lowest, measure.highest
         )
 
     def design_effect(self, metric: str | Measure) -> float:
         measure = MEASURES[metric] if isinstance(metric, str) else metric
-        return self.cases.design_effect(lambda: self._pulls(measure), lambda: self._basis(measure))
+        return self.cases.design_effect(
+            lambda: self._influence(measure), lambda: self._basis(measure)
+        )
 
     def estimate(self, metric: str | Measure, z: float = Z) -> Estimate:
         """A metric with its interval. All three numbers are nan where the metric is undefined."""
@@ -145,18 +159,11 @@ class Verdicts:
     def minus(self, other: "Verdicts", metric: str | Measure) -> Estimate:
         """This model's metric minus another's, on the same cases."""
         measure = MEASURES[metric] if isinstance(metric, str) else metric
-        z = Z * math.sqrt(
-            self.cases.design_effect(
-                lambda: self._pulls(measure) - other._pulls(measure), lambda: self._basis(measure)
-            )
+        effect = self.cases.design_effect(
+            lambda: self._influence(measure) - other._influence(measure),
+            lambda: self._basis(measure),
         )
-        both = tally(self.cases.real, self.flagged & other.flagged, self.cases.counts)
-        first, second, pairs = self.confusion, other.confusion, []
-        for a, b, ab, total in [
-            (first.tp, second.tp, both.tp, first.positives),
-            (first.fp, second.fp, both.fp, first.negatives),
-        ]:
-            pairs += [ab, a - ab, b - ab, total - a - b + ab]
+        z, pairs = Z * math.sqrt(effect), self._pairs_with(other)
 
         def difference(counts: Sequence[float]) -> float:
             ours, theirs = [0.0] * 4, [0.0] * 4
@@ -166,14 +173,26 @@ class Verdicts:
             return measure(ours) - measure(theirs)
 
         if measure in PAIRED_SHARES:
-            gap = self._estimate(measure, z).minus(
-                other._estimate(measure, z), _phi(measure, pairs)
-            )
+            first, second = self._estimate(measure, z), other._estimate(measure, z)
+            gap = first.minus(second, _correlation(measure, pairs))
             ends, method = (gap.low, gap.high), "Newcombe, paired"
         else:
-            ends, method = intervals.of_counts(difference, pairs, z), "Wilson, combined, paired"
+            ends, method = (
+                intervals.wilson_combined(difference, pairs, z),
+                "Wilson, combined, paired",
+            )
         span = measure.highest - measure.lowest
         return self.cases.estimate(difference(pairs), ends, method, -span, span)
+
+    def _pairs_with(self, other: "Verdicts") -> list[int]:
+        """The cases in each of PAIRS: flagged by both, only this model, only the other, neither."""
+        both = count_cells(self.cases.real, self.flagged & other.flagged, self.cases.counts)
+        ours, theirs = self.confusion, other.confusion
+        positives = [both.tp, ours.tp - both.tp, theirs.tp - both.tp]
+        negatives = [both.fp, ours.fp - both.fp, theirs.fp - both.fp]
+        positives.append(ours.positives - sum(positives))
+        negatives.append(ours.negatives - sum(negatives))
+        return positives + negatives
 
     def cost(self, false_alarm: float, miss: float, minus: "Verdicts | None" = None) -> Estimate:
         """The bill for all of these cases, or that `minus` another model's."""
@@ -183,16 +202,18 @@ class Verdicts:
         return replace(found.times(self.confusion.total), value=exact)
 
 
-def _phi(measure: Measure, pairs: Sequence[int]) -> float:
+def _correlation(measure: Measure, pairs: Sequence[int]) -> float:
     """The correlation between two models' successes, with Newcombe's allowance for few cases."""
     table = np.zeros((2, 2))
     for (ours, theirs), count in zip(PAIRS, pairs, strict=True):
-        table[int(ours in measure.part), int(theirs in measure.part)] += count * (
-            ours in measure.whole
-        )
+        if ours in measure.whole:
+            table[int(ours in measure.part), int(theirs in measure.part)] += count
     together = table[0, 0] * table[1, 1] - table[0, 1] * table[1, 0]
-    together = min(together, max(together - table.sum() / 2, 0))
-    return float(together and together / math.sqrt(table.sum(0).prod() * table.sum(1).prod()))
+    if together > 0:
+        together = max(together - table.sum() / 2, 0)
+    if together == 0:
+        return 0.0
+    return float(together / math.sqrt(table.sum(axis=0).prod() * table.sum(axis=1).prod()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,35 +233,44 @@ class Scored:
         return Sweep.of(self.cases.real, self.scores, self.cases.counts)
 
     def at(self, threshold: float) -> Verdicts:
-        return Verdicts(self.cases, ranking.flags(self.scores, threshold))
+        score = inputs.threshold_as(self.scores.dtype, threshold)
+        if score is None:
+            return Verdicts(self.cases, np.zeros(len(self.scores), dtype=bool))
+        return Verdicts(self.cases, self.scores >= score)
 
     @cached_property
-    def rung_of_row(self) -> Array:
-        """Each row's place among the positives' rungs, followed by the negatives' rungs."""
-        rungs = ranking.rungs(self.scores, self.sweep._steps[0])
-        return rungs + len(self.sweep._ladder.real) * ~self.cases.real
+    def histogram(self) -> ScoreHistogram:
+        return ScoreHistogram.of(self.sweep.steps)
 
-    def _pulls(self, area: str) -> Array:
-        return np.concatenate(self.sweep._ladder.pulls(area))[self.rung_of_row]
+    @cached_property
+    def bin_of_row(self) -> Array:
+        """Each row's place among the positives' bins, followed by the negatives' bins."""
+        bins = bin_of_each(self.scores, self.sweep.steps)
+        return np.where(self.cases.real, bins, len(self.histogram.positives) + bins)
+
+    def influence(self, area: str) -> Array:
+        """How far one more case like each row would move the area."""
+        return np.concatenate(self.histogram.influence(area))[self.bin_of_row]
 
     def estimate(self, area: str, z: float = Z) -> Estimate:
         """One of AREAS, with its interval."""
-        cases, value, totals = self.cases, getattr(self.sweep, area), self.sweep.at(math.inf)
-        z *= math.sqrt(cases.design_effect(lambda: self._pulls(area), lambda: cases.rarer_class))
+        cases, value = self.cases, getattr(self.sweep, area)
+        effect = cases.design_effect(lambda: self.influence(area), lambda: cases.rarer_class)
+        z *= math.sqrt(effect)
         if area == "average_precision":
-            ends = intervals.of_average_precision(value, totals.positives, z)
+            ends = intervals.boyd(value, self.sweep.positive_scores.size, z)
             return cases.estimate(value, ends, "Boyd", 0, 1)
-        variance = self.sweep._ladder.delong_variance()
-        ends = intervals.of_auc(value, variance, totals.positives, totals.negatives, z)
+        ends = auc_interval.newcombe(value, self.sweep.steps, z)
         return cases.estimate(value, ends, "Newcombe and DeLong", 0, 1)
 
     def minus(self, other: "Scored", area: str) -> Estimate:
         """This model's area minus another's, on the same cases."""
         cases, value = self.cases, getattr(self.sweep, area) - getattr(other.sweep, area)
-        pulls, few = self._pulls(area) - other._pulls(area), cases.weighted(cases.rarer_class).sum()
+        influence = self.influence(area) - other.influence(area)
+        rare = cases.weighted(cases.rarer_class).sum()
+        variance = cases.weighted(influence**2).sum() * rare / max(rare - 1, 1)
         # A small sample may hold no case that the models rank far apart, so allow for half of one.
-        variance = cases.weighted(pulls) @ pulls * few / max(few - 1, 1) + (0.5 / few) ** 2
-        reach = Z * math.sqrt(
-            variance * cases.design_effect(lambda: pulls, lambda: cases.rarer_class)
-        )
-        return cases.estimate(value, (value - reach, value + reach), "delta method, paired", -1, 1)
+        variance += (0.5 / rare) ** 2
+        variance *= cases.design_effect(lambda: influence, lambda: cases.rarer_class)
+        ends = value - Z * math.sqrt(variance), value + Z * math.sqrt(variance)
+        return cases.estimate(value, ends, "delta method, paired", -1, 1)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from numbers import Real
 from typing import Any
 
@@ -36,14 +37,14 @@ def column(values: ArrayLike, name: str) -> Array:
         array = array[:, 0]
     if array.ndim > 1:
         raise ValueError(
-            f"{name} has shape {array.shape}, but needs one value a case. {_cure(array, name)}"
+            f"{name} has shape {array.shape}, but needs one value a case. {_advice(array, name)}"
         )
     if array.size == 0:
         raise ValueError(f"{name} is empty. Pass at least one case.")
     return array
 
 
-def _cure(table: Array, name: str) -> str:
+def _advice(table: Array, name: str) -> str:
     if table.ndim > 2 or len(table) == 1:
         return "If every entry is a case, flatten it with .ravel()."
     if name in ("actual", "predicted"):
@@ -69,7 +70,7 @@ def paired(actual: ArrayLike, other: ArrayLike, name: str) -> tuple[Array, Array
             f"actual has {len(left)} values but {name} has {len(right)}. "
             "They are paired by position, so pass one of each for every case."
         )
-    suspicions.of_row_order(actual, other, name)
+    suspicions.check_row_order(actual, other, name)
     return left, right
 
 
@@ -189,7 +190,7 @@ def positive_label(labels: Sequence[Any], positive: object, against_rest: bool =
         )
     if isinstance(positive, list | tuple | set | np.ndarray):
         raise ValueError(f"positive is {positive!r}. Pass one label of {listed(labels)}.")
-    # A batch may hold negatives alone, but a near miss is a slip of the keyboard.
+    # A batch may hold negatives alone, but a near miss is a typing mistake.
     near_miss = str(positive).strip().casefold() == str(labels[0]).strip().casefold()
     other_kind = isinstance(positive, str) != isinstance(labels[0], str)
     if positive not in labels and (len(labels) > 1 or near_miss or other_kind):
@@ -239,20 +240,6 @@ def require_finite(scores: Array, allow_unscored: bool, name: str = "scores") ->
     )
 
 
-def scored_cases(
-    actual: ArrayLike,
-    scores: ArrayLike,
-    positive: object,
-    allow_unscored: bool,
-    name: str = "scores",
-) -> tuple[Flags, Array]:
-    """Which cases are real, and the score of each."""
-    labels, values = paired(actual, scores, name)
-    real, values = real_cases(labels, positive), numeric(values, name)
-    require_finite(values, allow_unscored, name)
-    return real, values
-
-
 def number(value: object, name: str, low: float = -math.inf, high: float = math.inf) -> Any:
     """A single number between `low` and `high`, as a Python int or float."""
     plain: Any = value.item() if isinstance(value, np.generic) else value
@@ -271,6 +258,11 @@ def amount(value: object, name: str) -> Any:
     return number(value, name)
 
 
+def fraction(value: object, name: str) -> Fraction:
+    """An `amount`, exactly as it was typed: 0.1 is one tenth, which no float is."""
+    return Fraction(str(amount(value, name)))
+
+
 def prices(false_alarm: float | None, miss: float | None) -> tuple[float, float] | None:
     if false_alarm is None and miss is None:
         return None
@@ -283,3 +275,23 @@ def count(value: object, name: str, low: int = 0) -> int:
     if number(value, name, low) % 1 != 0:
         raise ValueError(f"{name} is {value!r}. It is a count, so pass a whole number.")
     return int(number(value, name))
+
+
+def threshold_as(dtype: np.dtype, threshold: float) -> Array | None:
+    """The threshold in the scores' own dtype, or None if no number of that dtype is as high."""
+    threshold = number(threshold, "threshold")
+    if dtype.kind != "f":
+        limits = np.iinfo(dtype)
+        if threshold > limits.max:
+            return None
+        threshold = math.ceil(max(threshold, limits.min))
+    with np.errstate(over="ignore"):  # too big for float32 is as good as infinite
+        return np.array(threshold, dtype=dtype)
+
+
+def able_to_hold_infinity(rising: Array) -> Array:
+    """The same scores as floats, or as Python's integers where a float would round them."""
+    if rising.dtype.kind == "f":
+        return rising
+    largest = max(abs(int(rising[0])), abs(int(rising[-1])))
+    return rising.astype(float if largest <= 2**53 else object)

@@ -7,6 +7,8 @@ from itertools import takewhile
 from numbers import Real
 from traceback import walk_stack
 
+import numpy as np
+
 # How spreadsheets, databases and `astype(str)` spell a gap. "none" is too often a real class.
 GAPS = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?"}
 
@@ -30,7 +32,16 @@ def warn(message: str, kind: type[Warning] = InputWarning) -> None:
     warnings.warn(message, kind, stacklevel=len(ours) + 1)
 
 
-def of_predictions(name: str) -> None:
+def are_class_codes(*sorted_scores: np.ndarray) -> bool:
+    """Whether the scores are the usual codes for two classes: 0 and 1, -1 and 1, or 1 and 2."""
+    classes = [scores for scores in sorted_scores if len(scores)]
+    ends = {scores[end].item() for scores in classes for end in (0, -1)}
+    if not ends or not (ends <= {0, 1} or ends in ({-1, 1}, {1, 2})):
+        return False
+    return all(np.isin(scores, list(ends)).all() for scores in classes)
+
+
+def warn_of_predictions(name: str) -> None:
     warn(
         f"These {name} hold only class labels, so they look like predictions. "
         "Use predict_proba(X)[:, 1], not predict(X).",
@@ -38,7 +49,7 @@ def of_predictions(name: str) -> None:
     )
 
 
-def of_row_order(actual: object, other: object, name: str) -> None:
+def check_row_order(actual: object, other: object, name: str) -> None:
     """Two pandas columns with the same rows in another order were probably meant to be joined."""
     left, right = (getattr(column, "index", None) for column in (actual, other))
     if left is None or right is None or not (hasattr(left, "isin") and hasattr(right, "isin")):

@@ -66,7 +66,7 @@ def bin_edges(low: float, high: float) -> list[float]:
 
 
 def _stops(sweep: Sweep) -> list[float]:
-    classes = [r.scores for r in (sweep._real, sweep._other) if len(r.scores)]
+    classes = [s.values for s in (sweep.positive_scores, sweep.negative_scores) if len(s.values)]
     if sum(np.count_nonzero(s[1:] != s[:-1]) + 1 for s in classes) <= MOST_SCORES:
         return [score for scores in classes for score in np.unique(scores).tolist()]
     # Even steps in recall and in FPR, and finer ones at the top, where precision is decided.

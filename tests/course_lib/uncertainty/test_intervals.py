@@ -14,6 +14,7 @@ from course_lib import examples
 from course_lib.uncertainty import intervals, measures
 from course_lib.uncertainty.intervals import Z
 from course_lib.uncertainty.samples import AREAS, Cases, Scored, Verdicts
+from course_record.measures import saving
 
 
 def numbers(estimate):
@@ -59,7 +60,7 @@ def test_a_share_gets_wilsons_interval_on_its_own_total(name, part, whole):
 
 def test_bills_and_savings():
     def values(prevalence):
-        savings = [measures.saving(1, 9, over, prevalence) for over in ("nothing", "everything")]
+        savings = [saving(1, 9, over, prevalence) for over in ("nothing", "everything")]
         return [m([11, 7, 3, 39]) for m in [measures.bill(1, 9, prevalence), *savings]]
 
     assert values(None) == pytest.approx(np.array([34, 126 - 34, 46 - 34]) / 60)
@@ -107,7 +108,7 @@ def test_the_areas_follow_their_formulas(m, separation):
 
 
 def test_a_nearly_perfect_ap_is_not_less_sure_than_a_good_one():
-    good, better = (intervals.of_average_precision(ap, 100, Z)[0] for ap in (0.95, 0.9999))
+    good, better = (intervals.boyd(ap, 100, Z)[0] for ap in (0.95, 0.9999))
     assert good < better
 
 
@@ -130,7 +131,7 @@ def test_paired_recall_follows_newcombe(both, first, second, neither):
 
 
 @pytest.mark.parametrize("area", AREAS)
-def test_a_pull_is_the_effect_of_one_more_case(area):
+def test_influence_is_the_effect_of_one_more_case(area):
     real, scores, _ = two_models(12, 30)
     counts = np.full(len(real), 10**6)
     model = Scored(Cases(real, counts), scores)
@@ -139,7 +140,7 @@ def test_a_pull_is_the_effect_of_one_more_case(area):
         for extra in np.eye(len(real), dtype=int)
     ]
     effects = np.array(moved) - getattr(model.sweep, area)
-    assert model._pulls(area) * 10**6 == pytest.approx(effects * 10**6, abs=1e-6)
+    assert model.influence(area) * 10**6 == pytest.approx(effects * 10**6, abs=1e-6)
 
 
 def test_two_models_on_different_scales():

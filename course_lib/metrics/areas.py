@@ -1,0 +1,62 @@
+"""ROC AUC and average precision: the areas under the two curves of lesson 06.
+
+Walk down the cases from the highest score. Recall takes a step up at each positive, and both areas
+depend only on the counts at those steps. Here they are for the lesson's ten scores:
+
+>>> from course_lib import examples, sweep
+>>> steps = sweep(*examples.ten_scores()).steps
+>>> steps.score.tolist(), steps.below.tolist()
+([48, 58, 65, 72, 80], [1, 4, 5, 5, 5])
+>>> roc_auc(steps)  # (1 + 4 + 5 + 5 + 5) of the 25 pairs
+0.8
+>>> steps.tp.tolist(), steps.fp.tolist()
+([5, 4, 3, 2, 1], [4, 1, 0, 0, 0])
+>>> round(average_precision(steps), 3)  # the mean of 5/9, 4/5, 3/3, 2/2 and 1/1
+0.871
+"""
+
+from dataclasses import dataclass
+
+from course_lib.metrics.binary import share
+from course_lib.metrics.sorted_scores import SortedScores
+from course_lib.validation.inputs import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """A table with one row for each score that a positive has. Each array is a column."""
+
+    score: Array  # rising
+    cases: Array  # how many positives have this score: 1, unless they tie
+    below: Array  # how many negatives rank below it
+    tied: Array  # how many negatives have the same score
+    tp: Array  # the catches, with the threshold at this score
+    fp: Array  # and the false alarms
+    positives: SortedScores
+    negatives: SortedScores
+
+
+def roc_auc(steps: Steps) -> float:
+    """Of all the pairs of a positive and a negative, the share in order. A tie counts half."""
+    pairs = steps.positives.size * steps.negatives.size
+    wins = steps.below + steps.tied / 2  # of one positive, against all the negatives
+    in_order = float((steps.cases * wins).sum())
+    in_order += steps.positives.unscored * steps.negatives.unscored / 2  # these tie, in last place
+    return min(share(in_order, pairs), 1.0)  # with huge counts, rounding could pass 1
+
+
+def average_precision(steps: Steps) -> float:
+    """The precision at which each positive is first caught, averaged over all the positives.
+
+    A positive with no score is never caught, so it adds 0 to the sum.
+    """
+    precision = steps.tp / (steps.tp + steps.fp)
+    return share(float((steps.cases * precision).sum()), steps.positives.size)
+
+
+def count_steps(positives: SortedScores, negatives: SortedScores) -> Steps:
+    """Fill in the table. The scores are sorted, so there is no need to look at every pair."""
+    score, cases, tp = positives.distinct()
+    below, tied = negatives.below_and_tied(score)
+    fp = negatives.size - below  # every negative that is not below the threshold is flagged
+    return Steps(score, cases, below, tied, tp, fp, positives, negatives)
