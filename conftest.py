@@ -6,6 +6,9 @@ from importlib import import_module
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.notebook_runs"]
+collect_ignore = ["solutions/keys"]  # which only a course can import
+
 # The tests already fill the cores. A pool of threads in each kernel as well only slows them.
 for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(pool, "1")
@@ -33,10 +36,10 @@ def pytest_make_parametrize_id(val, argname):
     return None
 
 
-def pytest_collectstart(collector):
-    # Pictures vary with fonts. Every result also has a text form, and that is compared.
-    if hasattr(collector, "skip_compare"):
-        collector.skip_compare += ("text/html", "image/svg+xml")
+@pytest.fixture(scope="session", autouse=True)
+def empty_run_store(tmp_path_factory):
+    """So that the tests really run notebooks, and leave the user's own store alone."""
+    os.environ["METRICS_COURSE_RUNS"] = str(tmp_path_factory.mktemp("runs"))
 
 
 @pytest.fixture(scope="module")

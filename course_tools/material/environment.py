@@ -58,16 +58,20 @@ def pinned(modules: Iterable[str] = ()) -> list[str]:
     ]
 
 
-def installation(course: Course, packages: Iterable[Path] = PACKAGES) -> dict[str, bytes]:
-    """The files to put in site-packages, so that `course` is the installed course there."""
-    code = {
+def code(packages: Iterable[Path] = PACKAGES) -> dict[str, bytes]:
+    """Each file of our packages, by its path in site-packages."""
+    return {
         path.relative_to(TOP).as_posix(): path.read_bytes()
         for package in packages
         for path in package.rglob("*")
         if path.is_file() and path.parent.name != "__pycache__"
     }
+
+
+def installation(course: Course, packages: Iterable[Path] = PACKAGES) -> dict[str, bytes]:
+    """The files to put in site-packages, so that `course` is the installed course there."""
     material = {f"{MATERIAL}/{name}": content for name, content in outline(course).items()}
-    return code | _own_metadata() | material
+    return code(packages) | _own_metadata() | material
 
 
 def outline(course: Course) -> dict[str, bytes]:

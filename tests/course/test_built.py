@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from course_checker.course import installed
-from course_tools.authoring.build import command, figures
+from course_tools.authoring.build import case_checks, command, figures
 from course_tools.material import published
 
 COURSE = installed()
@@ -27,9 +27,11 @@ def test_a_page_passes_on_its_saved_outputs(stem):
 
 @pytest.mark.parametrize("stem", COURSE.practice)
 def test_a_solution_passes_and_its_exercises_are_current(stem):
+    """nbval runs both notebooks, and marks them."""
     part = command.practice(COURSE, stem)
-    command.run_all([part])
     assert part.problems + part.warnings + command.out_of_date(COURSE, part.notebooks) == []
+    if stem in COURSE.assignments:
+        assert case_checks.graded(COURSE, stem, *part.notebooks.values()) == []
 
 
 @pytest.mark.parametrize(

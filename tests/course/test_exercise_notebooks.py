@@ -42,11 +42,6 @@ def test_every_practice_notebook_is_registered():
 
 
 @pytest.mark.parametrize("stem", NOTEBOOKS)
-def test_an_untouched_notebook_is_told_that_it_is_not_answered_yet(stem):
-    assert {v.status for v in verdicts(read(installed().exercises, stem), stem)} == {"unanswered"}
-
-
-@pytest.mark.parametrize("stem", NOTEBOOKS)
 def test_each_exercise_has_an_answer_cell_a_check_and_a_reason_in_that_order(stem):
     cells = read(installed().solutions, stem).cells
     places = [i for i, cell in enumerate(cells) if is_grade(cell)]

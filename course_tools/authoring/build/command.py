@@ -17,7 +17,8 @@ from course_tools.authoring.build.outputs import for_saving
 from course_tools.authoring.build.trial import tried
 from course_tools.material import navigation, published, quiz_editions
 from course_tools.material.attachments import attached, left_out
-from course_tools.material.executing import executed, side_by_side
+from course_tools.material.executing import side_by_side
+from course_tools.material.run_store import RunStore, outputs_of, with_outputs
 from course_tools.material.source import refuse_a_handout
 
 
@@ -40,8 +41,9 @@ def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
                 f"The course has no notebook called {stem!r}.{did_you_mean(stem, stems)}"
             )
     before = {name: _content(course, name) for name in published.names(course, solutions=True)}
-    parts = [reading(course, stem) for stem in course.reading if stem in (only or stems)]
-    parts += [practice(course, stem) for stem in course.practice if stem in (only or stems)]
+    store, chosen = RunStore(course, reuse=not (check or only)), only or stems
+    parts = [reading(course, stem, store) for stem in course.reading if stem in chosen]
+    parts += [practice(course, stem, store) for stem in course.practice if stem in chosen]
     if not any(part.problems for part in parts):  # a slip that shows at once is not kept waiting
         run_all(parts)
     notebooks = {name: one for part in parts for name, one in part.notebooks.items()}
@@ -72,12 +74,14 @@ def build(course: Course, only: Sequence[str] = (), check: bool = False) -> int:
     return 0
 
 
-def reading(course: Course, stem: str) -> Part:
+def reading(course: Course, stem: str, store: RunStore | None = None) -> Part:
     """A lesson, or another page of notebooks/."""
     name, part = f"notebooks/{stem}.ipynb", Part()
+    store = store or RunStore(course, reuse=False)
 
     def run() -> None:
-        part.notebooks[name] = for_saving(executed(course, name, part.notebooks[name]))
+        # The pictures are stored as they are saved. The second call sets the notebook's metadata.
+        part.notebooks[name] = for_saving(store.executed(name, part.notebooks[name], for_saving))
         part.warnings += unsupported_figures(course, stem, part.notebooks[name])
 
     try:
@@ -91,25 +95,33 @@ def reading(course: Course, stem: str) -> Part:
     return part
 
 
-def practice(course: Course, stem: str) -> Part:
+def practice(course: Course, stem: str, store: RunStore | None = None) -> Part:
     """A solution, its key, and the exercises that they give."""
     name, target = f"solutions/{stem}.ipynb", course.exercises / f"{stem}.ipynb"
+    store = store or RunStore(course, reuse=False)
     try:
         solution = generated.solution_of(course, stem)
         blank = generated.exercises_from(course, stem, solution)
         part = Part({name: solution, f"exercises/{stem}.ipynb": blank})
-        part.problems += key_checks.problems(course, stem)
-        if stem in course.assignments and not part.problems:
-            part.problems += case_checks.problems(course, stem)
+        entry = store.entry("passed", name, _written(solution), _written(blank))
+        if passed := entry.load():  # only what passed every check of its key is stored
+            part.notebooks[name] = for_saving(with_outputs(solution, passed))
+        else:
+            entry.forget()
+            part.problems += key_checks.problems(course, stem)
+            if stem in course.assignments and not part.problems:
+                part.problems += case_checks.problems(course, stem)
     except CourseError as error:
         return Part(problems=[str(error)])
 
     def run() -> None:
-        worked, problems = tried(course, stem, solution, blank)
+        worked, problems = tried(course, stem, solution, blank, entry.reads)
         part.notebooks[name] = for_saving(worked)
         part.problems += problems
         if stem in course.assignments and not problems:
             part.problems += case_checks.graded(course, stem, solution, blank)
+        if not part.problems:
+            entry.save(outputs_of(part.notebooks[name]), [cell.source for cell in solution.cells])
 
     files = attached(course, solutions=True)
     part.problems += text_checks.dead_links(course, name, solution, files)
@@ -121,7 +133,7 @@ def practice(course: Course, stem: str) -> Part:
             f"{target} has been edited, but it is generated from {name}. Make the change there, "
             "and then delete or move the edited file."
         )
-    part.run = run
+    part.run = None if passed else run
     return part
 
 
@@ -180,6 +192,10 @@ def out_of_date(course: Course, notebooks: dict[str, NotebookNode]) -> list[str]
         if not (path := course.root / name).exists()
         or told(published.read_notebook(path)) != told(notebook)
     ]
+
+
+def _written(notebook: NotebookNode) -> list[object]:
+    return [(cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
 
 
 def _content(course: Course, name: str) -> bytes | None:

@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell
 from course_checker.course import Course
 from course_tools.authoring.build import key_checks
 from course_tools.material.executing import CellFailed, executed
+from course_tools.material.reads import Reads
 
 _MARK = """\
 from course_checker.course import course_around as _around
@@ -20,7 +21,7 @@ print(_json.dumps([(v.exercise, v.status == "right", v.message) for v in _found]
 
 
 def tried(
-    course: Course, stem: str, solution: NotebookNode, blank: NotebookNode
+    course: Course, stem: str, solution: NotebookNode, blank: NotebookNode, reads: Reads
 ) -> tuple[NotebookNode, list[str]]:
     """The solution with fresh outputs, and what is wrong with the marks. One kernel runs both."""
     name, mark, own = f"solutions/{stem}.ipynb", _MARK.format(stem=stem), len(solution.cells)
@@ -28,7 +29,7 @@ def tried(
     after = [mark, "%reset -f", *(c.source for c in blank.cells if c.cell_type == "code"), mark]
     both.cells += [new_code_cell(source) for source in after]
     try:
-        both = executed(course, name, both)
+        both = executed(course, name, both, reads)
     except CellFailed as failure:
         if failure.cell <= own + 1:
             raise

@@ -68,7 +68,16 @@ class Typed(float):
     __radd__ = __add__
 
 
-def form_for(course: Course, exercise: Exercise, closing: bool = False) -> Form | None:
+def form_for(exercise: Exercise, table: ReplyTable) -> Form:
+    if isinstance(exercise, Choice):
+        return Form("radio", exercise.options, table)
+    if isinstance(exercise, Selection):
+        return Form("checkbox", exercise.options, table)
+    labels = list(exercise.right) if isinstance(exercise, Numbers) else [exercise.name]
+    return Form("text", labels, table)
+
+
+def table_for(course: Course, exercise: Exercise, closing: bool = False) -> ReplyTable | None:
     """None if no table holds its answers, or if to list its options would be to answer it."""
 
     def reply(answer: object) -> Reply:
@@ -82,37 +91,33 @@ def form_for(course: Course, exercise: Exercise, closing: bool = False) -> Form 
             shown.status, _with_gaps(shown.message), shown.mistake, right, stem, correction
         )
 
-    def form(
-        kind: Literal["text", "radio", "checkbox"],
-        labels: Sequence[str],
+    def table(
         boxes: Sequence[Sequence[object]],
         answer: Callable[[Sequence[object]], object] = lambda mix: mix[0],
         lines: Sequence[Line] = (),
-    ) -> Form | None:
+    ) -> ReplyTable | None:
         sizes = [len(box) for box in boxes]
         if math.prod(sizes) > MOST_ROWS:
             return None
         replies: dict[Reply, int] = {}
         rows = [replies.setdefault(reply(answer(mix)), len(replies)) for mix in product(*boxes)]
-        return Form(
-            kind, labels, ReplyTable(lines=[*lines], sizes=sizes, rows=rows, replies=[*replies])
-        )
+        return ReplyTable(lines=[*lines], sizes=sizes, rows=rows, replies=[*replies])
 
     # By exact type, since a kind that is derived from one of these may have rules of its own.
     if type(exercise) is Number:
         line, samples = cut(_edges(exercise), lambda number: reply(Typed(number)))
-        return form("text", [exercise.name], [[Typed(one) for one in samples]], lines=[line])
+        return table([[Typed(one) for one in samples]], lines=[line])
     if type(exercise) is Numbers:
         keys = list(exercise.right)
         cuts = [_cut_for(exercise, key) for key in keys]
         boxes = [[Typed(one, n) for one in samples] for n, (_, samples) in enumerate(cuts)]
         lines = [line for line, _ in cuts]
-        return form("text", keys, boxes, lambda mix: dict(zip(keys, mix, strict=True)), lines)
+        return table(boxes, lambda mix: dict(zip(keys, mix, strict=True)), lines)
     if type(exercise) is Choice and exercise.mistakes:
-        return form("radio", exercise.options, [exercise.options])
+        return table([exercise.options])
     if type(exercise) is Selection and set(exercise.options) != set(exercise.right):
         ticks = [(None, option) for option in exercise.options]
-        return form("checkbox", exercise.options, ticks, lambda mix: list(filter(None, mix)))
+        return table(ticks, lambda mix: list(filter(None, mix)))
     return None
 
 

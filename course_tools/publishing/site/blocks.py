@@ -7,13 +7,10 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 from nbformat import NotebookNode
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from course_lib.views import page
 from course_tools.material.widget_outputs import WIDGET_VIEW, replace_widget, saved_models
-from course_tools.publishing.site.markup import Follow, for_page, from_markdown, tries
+from course_tools.publishing.site.markup import Follow, code_listing, for_page, from_markdown, tries
 from course_tools.publishing.site.questions import Question, checked_in
 
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
@@ -88,8 +85,7 @@ def _cell_blocks(
         yield Block("brief")
         return
     if cell.cell_type == "code":
-        listing = highlight(cell.source, PythonLexer(), HtmlFormatter())
-        yield Block("html", for_page(listing, follow))
+        yield Block("html", code_listing(cell.source))
     yield from _shown(cell, notebook, follow)
 
 

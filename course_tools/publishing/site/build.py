@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from posixpath import basename
 
 from nbformat import NotebookNode
 
@@ -9,10 +10,12 @@ from course_checker.course import Course
 from course_tools.files import Output
 from course_tools.material import published
 from course_tools.material.attachments import attachments as attached_files
-from course_tools.material.executing import executed, side_by_side
+from course_tools.material.executing import side_by_side
+from course_tools.material.run_store import RunStore
 from course_tools.publishing.browser import Practice
 from course_tools.publishing.site.addresses import FRONT_PAGE, Addresses
 from course_tools.publishing.site.blocks import readable
+from course_tools.publishing.site.questions import tables_of
 from course_tools.publishing.site.rendering import render
 
 
@@ -33,9 +36,17 @@ def build_site(course: Course, out: Path, practice: Practice | None = None) -> P
     output.prepare()
     output.refuse_to_overwrite([*files, *where.pages.values()])
 
-    names = [name for name, nb in notebooks.items() if _has_results(course, name, nb)]
-    results = side_by_side([partial(executed, course, name, notebooks[name]) for name in names])
-    pages = render(course, notebooks | dict(zip(names, results, strict=True)), where, practice)
+    store, tables = RunStore(course), {}
+
+    def work_out(name: str) -> None:
+        if name.startswith("exercises/"):
+            tables[name] = tables_of(store, Path(name).stem, notebooks[name])
+        if _has_results(course, name, notebooks[name]):
+            notebooks[name] = store.executed(name, notebooks[name])
+
+    # Lessons and exercises take turns, since only one table at a time can use this process.
+    side_by_side([partial(work_out, name) for name in sorted(notebooks, key=basename)])
+    pages = render(course, notebooks, tables, where, practice)
     output.publish(files | pages)
     return out / FRONT_PAGE
 

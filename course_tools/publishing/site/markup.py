@@ -7,10 +7,14 @@ from bs4 import BeautifulSoup, Tag
 from latex2mathml.converter import convert
 from markupsafe import Markup
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 Follow = Callable[[str], str | None]  # from a notebook's link to the page's, if there is one
 ANNOUNCEMENT = re.compile(r"(?:^|(?<=[.!?] ))[^.!?<>]*\btry:$", re.IGNORECASE)
 WORDY = 90  # a table whose columns' longest cells add up to more letters is prose, not figures
+_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter()
 
 
 class _Renderer(IPythonRenderer):
@@ -34,17 +38,22 @@ def for_page(html: str, follow: Follow) -> Markup:
     """Links lead to the site's own files, and whatever is wide scrolls or stacks."""
     soup = BeautifulSoup(html, "html.parser")
     for attribute in ("href", "src"):
-        for tag in soup.select(f"[{attribute}]"):
+        for tag in [one for one in soup.find_all(True) if one.has_attr(attribute)]:
             if link := follow(str(tag[attribute])):
                 tag[attribute] = link
             elif tag.name == "a":
                 tag.unwrap()
-    for listing in soup.select("pre"):
+    for listing in soup.find_all("pre"):
         listing.attrs |= {"class": "scrolls", "tabindex": "0"}
-    for table in soup.select("table"):
+    for table in soup.find_all("table"):
         table.wrap(soup.new_tag("div", attrs={"class": "scrolls", "tabindex": "0"}))
         _stack_if_wordy(table)
     return Markup(soup)
+
+
+def code_listing(source: str) -> Markup:
+    html = highlight(source, _LEXER, _FORMATTER)
+    return Markup(html.replace("<pre>", '<pre class="scrolls" tabindex="0">', 1))
 
 
 def inline(text: str, follow: Follow) -> Markup:

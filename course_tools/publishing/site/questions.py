@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from hashlib import sha256
+from threading import Lock
 
 from markupsafe import Markup
 from nbformat import NotebookNode
@@ -12,9 +13,12 @@ from course_checker.diagnostic import is_closing, solution_to
 from course_checker.exercise import Exercise
 from course_checker.feedback import as_html, folded
 from course_checker.keys import exercises_of
-from course_tools.publishing.site.answers import Form, form_for
+from course_tools.material.run_store import RunStore
+from course_tools.publishing.site.answers import Form, ReplyTable, form_for, table_for
 
 CHECK = re.compile(r"""^(?:\w+\.)?check\(["'](\w+)["']\)""", re.M)
+Tables = dict[str, ReplyTable | None]  # by the name of each question
+_LOADING = Lock()  # to load a key changes a setting of the whole process for a moment
 
 
 @dataclass(frozen=True)
@@ -40,16 +44,38 @@ def checked_in(cell: NotebookNode) -> list[str]:
     return CHECK.findall(cell.source) if shown else []
 
 
-def questions_of(course: Course, stem: str, notebook: NotebookNode) -> dict[str, Question]:
-    """By name. An assignment has none: its key is never read for a page."""
-    if stem in course.assignments or not any(map(checked_in, notebook.cells)):
+def tables_of(store: RunStore, stem: str, notebook: NotebookNode) -> Tables:
+    """The checker's replies to each question, which take thousands of answers to find."""
+    course, exercises = store.course, _asked(store.course, stem, notebook)
+    if not exercises:
         return {}
-    exercises = {one.name: one for one in exercises_of(course, stem)}
+    entry = store.entry("tables", stem, list(exercises))
+    if (tables := entry.load()) is None:
+        closing = is_closing(course, stem)
+        tables = {name: table_for(course, one, closing) for name, one in exercises.items()}
+        entry.save(tables)
+    return tables
+
+
+def _asked(course: Course, stem: str, notebook: NotebookNode) -> dict[str, Exercise]:
+    """By name. An assignment has none: its key is never read for a page."""
+    names = {name for cell in notebook.cells for name in checked_in(cell)}
+    if stem in course.assignments or not names:
+        return {}
+    with _LOADING:
+        return {one.name: one for one in exercises_of(course, stem) if one.name in names}
+
+
+def questions_of(
+    course: Course, stem: str, notebook: NotebookNode, tables: Tables
+) -> dict[str, Question]:
+    exercises = _asked(course, stem, notebook)
     questions, words, closing = {}, [], is_closing(course, stem)
     for cell in notebook.cells:
         words.append(cell.source)
         for one in [exercises[name] for name in checked_in(cell) if name in exercises]:
-            form, lesson = form_for(course, one, closing), course.lesson(one.lesson)
+            table, lesson = tables[one.name], course.lesson(one.lesson)
+            form = form_for(one, table) if table else None
             asked = repr((words, form and (form.labels, one.right, one.sealed)))
             stamp = sha256(asked.encode()).hexdigest()[:12]
             taught = lesson.stem if lesson else ""

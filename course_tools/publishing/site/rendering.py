@@ -16,7 +16,7 @@ from course_checker.pages import templates
 from course_lib.views import page
 from course_tools.publishing.browser import Practice
 from course_tools.publishing.site import addresses, blocks, markup
-from course_tools.publishing.site.questions import questions_of
+from course_tools.publishing.site.questions import Question, Tables, questions_of
 
 
 @dataclass(frozen=True)
@@ -37,18 +37,22 @@ class Entry:
 def render(
     course: Course,
     notebooks: Mapping[str, NotebookNode],
+    tables: Mapping[str, Tables],
     where: addresses.Addresses,
     practice: Practice,
 ) -> dict[str, bytes]:
     """Every page and deck, by its address."""
-    entries, decks, questions = {}, {}, {}
+    entries, decks = {}, {}
+    questions: dict[str, dict[str, Question]] = {}
     for name, notebook in notebooks.items():
         is_exercise, deck = name.startswith("exercises/"), addresses.deck(name)
         if not is_exercise and (
             found := blocks.slides(notebook, partial(where.follow, name, deck))
         ):
             decks[name] = found
-        questions[name] = questions_of(course, Path(name).stem, notebook) if is_exercise else {}
+        questions[name] = {}
+        if is_exercise:
+            questions[name] = questions_of(course, Path(name).stem, notebook, tables[name])
         on_page = [one for one in questions[name].values() if one.form]
         live = practice.addresses.get(name, "")
         entries[name] = Entry(

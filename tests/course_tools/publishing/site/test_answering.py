@@ -17,6 +17,7 @@ from playwright.sync_api import expect
 from course_checker.course import installed, read_course
 from course_checker.keys import exercises_of
 from course_lib.practice import Choice, Number, Numbers, Selection, study_plan
+from course_tools.material.run_store import RunStore
 from course_tools.publishing.browser import Practice
 from course_tools.publishing.site import build
 
@@ -51,7 +52,7 @@ EXERCISES = (
 
 def built(course, out, practice=None):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(build, "executed", lambda course, name, notebook: notebook)
+        patch.setattr(RunStore, "executed", lambda store, name, notebook: notebook)
         build.build_site(course, out, practice)
     return lambda name: (out / f"{name}.html").as_uri()
 

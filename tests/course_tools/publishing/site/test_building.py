@@ -21,7 +21,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from course_checker.assignments.handout import case_of
 from course_checker.course import installed
 from course_tools import cli, files
-from course_tools.publishing.site import build
+from course_tools.material.run_store import RunStore
 
 PICTURE = b"\x89PNG of a heron"
 SOLUTION = {"nbgrader": {"solution": True}}
@@ -112,7 +112,7 @@ def course(tmp_path):
 def ran(monkeypatch):
     """The notebooks that a build asks to run. No kernel is started."""
     names = []
-    monkeypatch.setattr(build, "executed", lambda _, name, notebook: names.append(name) or notebook)
+    monkeypatch.setattr(RunStore, "executed", lambda _, name, nb: names.append(name) or nb)
     return names
 
 
