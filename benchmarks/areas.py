@@ -2,9 +2,10 @@
 
 python benchmarks/areas.py
 
-To compare with another version of the library, run this file with that version's Python.
+It fails if the two areas are not as many times faster than scikit-learn as LEAST_SPEEDUP says.
 """
 
+import sys
 import timeit
 import tracemalloc
 from collections.abc import Callable
@@ -17,6 +18,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 import course_lib as cl
 from course_lib import examples
 from course_lib.validation.inputs import Array, Flags
+
+LEAST_SPEEDUP = {0.01: 30, 0.5: 10}  # by the share of positives
 
 
 def cases(rows: int, prevalence: float) -> tuple[Flags, Array]:
@@ -72,6 +75,18 @@ def bootstrap() -> str:
     return f"1,000 resamples of AP: {own * 1000:.0f} ms, {peer / own:.0f}x a scikit-learn loop"
 
 
-if __name__ == "__main__":
-    print(cl.table({f"{p:.0%}": areas(p) for p in (0.01, 0.5)}, by="positives", digits=1))
+def main() -> None:
+    results = {prevalence: areas(prevalence) for prevalence in LEAST_SPEEDUP}
+    print(cl.table({f"{p:.0%}": row for p, row in results.items()}, by="positives", digits=1))
     print(bootstrap())
+    too_slow = [
+        f"Too slow: at {prevalence:.0%} positives, the areas must be {least}x scikit-learn."
+        for prevalence, least in LEAST_SPEEDUP.items()
+        if results[prevalence]["x scikit-learn"] < least
+    ]
+    if too_slow:
+        sys.exit("\n".join(too_slow))
+
+
+if __name__ == "__main__":
+    main()

@@ -172,7 +172,8 @@ def report(samples: int, sizes: Sequence[int] = POSITIVES) -> tuple[Table, list[
     rows: dict[str, list[float]] = defaultdict(list)
     for cluster, positives in product((1, 3), sizes):
         for name, shares in coverage(positives, cluster, samples).items():
-            name += ", clustered" * (cluster > 1 and not name.startswith(OLD))
+            if cluster > 1 and not name.startswith(OLD):
+                name += ", clustered"
             rows[name].append(100 * float(np.mean(shares)))
             if name.startswith(AREAS):
                 rows[f"{name}, worst design"].append(100 * min(shares))

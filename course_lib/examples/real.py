@@ -43,17 +43,18 @@ def caravan_models() -> tuple[Flags, dict[str, Array]]:
     distinct, group = np.unique(features, axis=0, return_inverse=True)
     fold = np.random.default_rng(0).permutation(len(distinct))[group.ravel()] % 5
     scores = {name: np.zeros(len(holder)) for name in ("logistic", "naive Bayes", "rebalanced")}
-    for held_out in (fold == number for number in range(5)):
+    for number in range(5):
+        held_out = fold == number
         scaled = StandardScaler().fit(features[~held_out]).transform(features)
         x, y = scaled[~held_out], holder[~held_out]
-        # Light cases make the penalty on big coefficients strong. The argument that would say so
-        # directly has a different name in different versions of scikit-learn.
-        light = np.full(len(y), 0.01)
+        # A small weight on each case makes the penalty on big coefficients strong. The argument for
+        # that has a different name in different versions of scikit-learn.
+        weights = np.full(len(y), 0.01)
         logistic = partial(LogisticRegression, solver="newton-cholesky", tol=1e-8)
         models = {
-            "logistic": logistic().fit(x, y, light),
+            "logistic": logistic().fit(x, y, weights),
             "naive Bayes": BernoulliNB().fit(x, y),
-            "rebalanced": logistic().fit(x, y, light * compute_sample_weight("balanced", y)),
+            "rebalanced": logistic().fit(x, y, weights * compute_sample_weight("balanced", y)),
         }
         for name, model in models.items():
             scores[name][held_out] = model.predict_proba(scaled[held_out])[:, 1]

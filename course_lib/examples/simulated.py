@@ -23,7 +23,7 @@ def ten_scores() -> tuple[Flags, Array]:
 def inbox() -> tuple[Flags, Array]:
     """Simulated: 40,000 tickets, whether each is an account takeover, and its score.
 
-    The scores are two bell curves 2.53 apart, squashed into 0 to 1, and drawn so that the
+    The scores are two bell curves 2.53 apart, squeezed into 0 to 1, and drawn so that the
     threshold 0.5 flags exactly 210 of the 300 takeovers and 890 of the other tickets.
 
     >>> takeover, score = inbox()
@@ -33,12 +33,14 @@ def inbox() -> tuple[Flags, Array]:
     rng = np.random.default_rng(2)
 
     def draw(centre: float, flagged: int, passed: int) -> Array:
-        pool = (1 / (1 + np.exp(2 - rng.normal(centre, 1, 2 * (flagged + passed))))).round(4)
+        """Draw more scores than are needed, and keep so many on each side of 0.5."""
+        bell = rng.normal(centre, 1, 2 * (flagged + passed))
+        pool = (1 / (1 + np.exp(2 - bell))).round(4)  # 2 on the bell curve becomes 0.5
         return np.append(pool[pool >= 0.5][:flagged], pool[pool < 0.5][:passed])
 
-    scores = np.append(draw(2.53, 210, 90), draw(0, 890, 38_810))
+    scores = np.append(draw(2.53, flagged=210, passed=90), draw(0, flagged=890, passed=38_810))
     order = rng.permutation(len(scores))
-    return order < 300, scores[order]
+    return order < 300, scores[order]  # the first 300 scores were the takeovers'
 
 
 def average_week() -> tuple[Array, Array, Array]:
@@ -86,13 +88,14 @@ def two_bells(
     (20, 400)
     """
     real = np.arange(positives + negatives) < positives
-    return real, np.random.default_rng(seed).normal(size=len(real)) + separation * real
+    noise = np.random.default_rng(seed).normal(size=len(real))
+    return real, noise + np.where(real, separation, 0)
 
 
 def crossing_models() -> tuple[Flags, Array, Array]:
     """Simulated: the truth, a steady model's scores, and a specialist's.
 
-    The specialist spots about half of the positives easily and is nearly blind to the rest.
+    The specialist finds about half of the positives easily, and can hardly see the rest.
 
     >>> real, steady, specialist = crossing_models()
     >>> int(real.sum()), len(real)
@@ -101,7 +104,7 @@ def crossing_models() -> tuple[Flags, Array, Array]:
     real, steady = two_bells(200, 4_000, separation=1.6, seed=6)
     rng = np.random.default_rng(7)
     lift = np.where(rng.random(len(real)) < 0.55, 4.0, 0.3)
-    return real, steady, rng.normal(size=len(real)) + lift * real
+    return real, steady, rng.normal(size=len(real)) + np.where(real, lift, 0)
 
 
 def four_queues() -> tuple[Array, Array]:
@@ -116,7 +119,10 @@ def four_queues() -> tuple[Array, Array]:
 
 
 def routed(takeover_share: float, takeover_slip: float) -> tuple[Array, Array]:
-    """The queues by number. A ticket that slips lands in the next; the last wraps to the first."""
+    """Each ticket's right queue and its chosen one, by number.
+
+    A ticket that slips goes to the next queue. From the last queue, it goes to the first.
+    """
     rng = np.random.default_rng(5)
     shares = [0.87 - takeover_share, 0.11, 0.02, takeover_share]
     queue = rng.choice(len(QUEUES), size=40_000, p=shares)

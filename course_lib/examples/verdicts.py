@@ -15,6 +15,10 @@ def judged_replies() -> tuple[Array, Flags, Flags]:
     >>> len(chatbot), int(refused.sum()), int(judge.sum())
     (2250, 1170, 862)
     """
-    kinds = np.repeat(np.arange(4 * len(CELLS)), np.ravel(list(CELLS.values())))
-    chatbot, cell = np.divmod(np.random.default_rng(16).permutation(kinds), 4)
-    return np.array(list(CELLS))[chatbot], cell < 2, cell % 2 == 0
+    replies = []
+    for name, (tp, fn, fp, tn) in CELLS.items():
+        replies += [(name, True, True)] * tp + [(name, True, False)] * fn
+        replies += [(name, False, True)] * fp + [(name, False, False)] * tn
+    order = np.random.default_rng(16).permutation(len(replies))
+    chatbot, refused, judge = (np.array(column)[order] for column in zip(*replies, strict=True))
+    return chatbot, refused, judge

@@ -16,7 +16,7 @@ from course_lib.validation.inputs import Array, Flags
 
 
 def share(part: float, whole: float) -> float:
-    """`part` out of `whole`. None out of none is undefined, which Python spells nan."""
+    """`part` out of `whole`. 0 out of 0 is undefined: Python writes nan, for "not a number"."""
     return part / whole if whole else math.nan
 
 

@@ -177,10 +177,8 @@ class Verdicts:
             gap = first.minus(second, _correlation(measure, pairs))
             ends, method = (gap.low, gap.high), "Newcombe, paired"
         else:
-            ends, method = (
-                intervals.wilson_combined(difference, pairs, z),
-                "Wilson, combined, paired",
-            )
+            ends = intervals.wilson_combined(difference, pairs, z)
+            method = "Wilson, combined, paired"
         span = measure.highest - measure.lowest
         return self.cases.estimate(difference(pairs), ends, method, -span, span)
 

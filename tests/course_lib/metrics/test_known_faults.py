@@ -152,3 +152,13 @@ def test_scores_that_merely_reach_0_and_1_draw_none():
 def test_macro_means(actual, predicted, right):
     m = cl.multiclass(list(actual), list(predicted))
     assert [m.precision("macro"), m.recall("macro"), m.f1("macro")] == exactly(*right)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_more_pairs_than_a_float_can_count_leave_auc_between_0_and_1(sign):
+    real = np.arange(20) < 10
+    for counts in np.random.default_rng(0).integers(1, 10**12, (50, 20)):
+        s = cl.sweep(real, -sign * np.arange(20), counts=counts)
+        low, high = s.roc_auc_interval()
+        assert 0 <= low <= s.roc_auc <= high <= 1
+        assert s.roc_auc == pytest.approx(max(sign, 0))
