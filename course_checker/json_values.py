@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from course_checker.charts import chart_contents
+
 MOST_ITEMS = 1_000
 MOST_CHARACTERS = 500
 DEEPEST = 4
@@ -36,6 +38,7 @@ def to_json_value(value: Any, depth: int = 0) -> Json:
         return number if math.isfinite(number) else {"$": str(number)}
     kind = type(value).__name__
     if depth < DEEPEST and not isinstance(value, type):
+        value = chart_contents(value) or value
         # A dataclass is as good as a dict of its fields, but private fields would only confuse.
         if is_dataclass(value) and not any(field.name[0] == "_" for field in fields(value)):
             value = {field.name: getattr(value, field.name) for field in fields(value)}

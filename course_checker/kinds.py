@@ -11,7 +11,7 @@ from typing import Any
 
 from course_checker.agreement import agrees, is_cut_short, is_number, same
 from course_checker.exercise import Exercise, Mistake, Verdict, cannot_tell
-from course_checker.json_values import as_observed
+from course_checker.json_values import MOST_ITEMS, as_observed
 from course_checker.shapes import is_list_of, misfit, out_of_range, spelt_as
 from course_checker.slips import TOO_FEW_DIGITS, describe_wrong_number, read_back, slips
 from course_checker.wording import filled, listed, quoted, written
@@ -292,3 +292,39 @@ class Open(Exercise):
             if mistake.when and mistake.when(SimpleNamespace(**facts)):
                 return self._named(mistake, facts)
         return self._verdict("right", filled(self.why, facts))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plot(Open):
+    """An `Open` whose answer is a matplotlib chart: an Axes, or a Figure that has one.
+
+    `measure` gets it as a dict, and that is also how `right` and each mistake are written. Its
+    "lines" hold the "x" and the "y" of each line, and of each set of dots.
+
+    >>> chart = {"title": "Sales", "xlabel": "year", "ylabel": "", "lines": [{"x": [1], "y": [5]}]}
+    >>> bare = Mistake("no label", chart, "Label it.", when=lambda facts: not facts.got["ylabel"])
+    >>> Plot(name="sales", right=chart | {"ylabel": "sold"}, mistakes=[bare]).mark(chart).mistake
+    'no label'
+    """
+
+    def _blank(self) -> str:
+        return f"Draw the chart in place of the `...`, set `{self.name}` to it, and run that cell."
+
+    def _misfit(self, value: Any) -> str:
+        if not isinstance(value, dict) or set(value) != {"title", "xlabel", "ylabel", "lines"}:
+            return (
+                f"`{self.name}` is {quoted(value)}. It needs to be one matplotlib chart: the `ax` "
+                "of `figure, ax = plt.subplots()`."
+            )
+        if not value["lines"]:
+            return (
+                f"`{self.name}` has no line and no dots. Draw them with `ax.plot`. After "
+                "`plt.show()`, or in another cell, `plt.gca()` gives a new chart that is empty."
+            )
+        if not all(
+            isinstance(line, dict) and is_list_of(line["x"], Real) for line in value["lines"]
+        ):
+            return (
+                f"`{self.name}` has a line that I cannot read. Use {MOST_ITEMS:,} points at most."
+            )
+        return ""

@@ -4,7 +4,7 @@ from course_checker.agreement import agrees
 from course_checker.by_hand import rule_out
 from course_checker.exercise import Mistake
 from course_checker.functions import Function
-from course_checker.kinds import Choice, Number, Numbers, Open, Selection
+from course_checker.kinds import Choice, Number, Numbers, Open, Plot, Selection
 from course_checker.quizzes import quiz
 from course_checker.shapes import spelt_as
 from course_checker.tutor import check, hint, progress, study_plan
@@ -13,8 +13,8 @@ from course_lib.metrics.binary import share
 from course_lib.validation.inputs import count as whole_number
 
 __all__ = ["check", "hint", "progress", "study_plan"]  # for a notebook
-__all__ += ["Choice", "Function", "Mistake", "Number", "Numbers", "Open", "Selection", "quiz"]
-__all__ += ["agrees", "quoted", "share", "spelt_as", "whole_number"]  # helpers for a key
+__all__ += ["Choice", "Function", "Mistake", "Number", "Numbers", "Open", "Plot", "Selection"]
+__all__ += ["agrees", "quiz", "quoted", "share", "spelt_as", "whole_number"]  # helpers for a key
 
 # What a function that is to be written by hand may not call, and how the feedback names it.
 LIBRARIES = {

@@ -6,7 +6,7 @@ The fitted figures are written out, so that marking fits no model. A test fits e
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib.practice import Function, Mistake, Number, Numbers, quiz
+from course_lib.practice import Function, Mistake, Number, Numbers, Plot, quiz
 
 from .shared import any_scores
 
@@ -49,6 +49,45 @@ OTHER_MODELS = [
 DAYS = [(actual, [score >= 5 for score in scores]) for actual, scores in any_scores()]
 DAYS += [([real] * 3, [flagged] * 3) for real in (False, True) for flagged in (False, True)]
 DAYS += [([False] * 3, [True, False, False]), ([True] * 3, [True, False, False])]
+
+THRESHOLDS = np.linspace(0, 1, 11)
+# The malignant and the benign lumps that `model` flags at each threshold.
+TP = np.array([106, 105, 91, 84, 76, 63, 47, 38, 24, 10, 0])
+FP = np.array([178, 133, 87, 65, 47, 27, 16, 6, 1, 0, 0])
+FN, TN = TP[0] - TP, FP[0] - FP
+BILLS = FP + 5 * FN
+TEST_BILLS = np.array([179, 135, 122, 135, 181, 256, 271, 350, 429, 487, 530])
+
+
+def _chart(y: NDArray = BILLS, x: NDArray = THRESHOLDS, **words: str) -> dict:
+    lines = [{"x": x.tolist(), "y": y.tolist()}]
+    return {"title": "Bills", "xlabel": "threshold", "ylabel": "bill", "lines": lines} | words
+
+
+def _heights(chart: dict, across: str = "x", up: str = "y") -> list[NDArray]:
+    """For each line that has a point at every one of the thresholds, its height at those."""
+    found = []
+    for line in chart["lines"]:
+        is_at = np.isclose(THRESHOLDS[:, None], line[across])
+        if is_at.any(axis=1).all():
+            found.append(np.array(line[up])[is_at.argmax(axis=1)])
+    return found
+
+
+def _has(chart: dict, bills: NDArray, *axes: str) -> bool:
+    """To within one miss, since another solver may move one lump across a threshold."""
+    return any(np.allclose(line, bills, rtol=0, atol=5) for line in _heights(chart, *axes))
+
+
+def _wrong_line(name: str, bills: NDArray, message: str, lesson: int | None = None) -> Mistake:
+    return Mistake(
+        name,
+        _chart(bills),
+        message,
+        lesson,
+        when=lambda facts: _has(facts.got, bills) and not _has(facts.got, BILLS),
+    )
+
 
 EXERCISES = (
     Number(
@@ -310,6 +349,64 @@ EXERCISES = (
             "`TunedThresholdClassifierCV` takes a model and a scorer. It has `fit` and `predict`.",
             "Use the scorer of exercise 6, and fit to `X_train` and `malignant_train`.",
             "The answer is `lump_bill(malignant_test, tuned.predict(X_test))`.",
+        ),
+    ),
+    Plot(
+        name="bill_plot",
+        right=_chart(),
+        points=0,  # so that a copy from before this exercise keeps its full marks
+        why="From 0.1 to 0.3 the bill is under the 178 of examining every lump. At 0.5 it is 242. "
+        "One number could not have shown the doctors that.",
+        mistakes=(
+            _wrong_line("the wrong column of predict_proba", TN[::-1] + 5 * TP[::-1],
+                        "This is the line that the probability of benign gives. In `model`, "
+                        "malignant is the label 0, so its probability is in column 0."),
+            _wrong_line("the wrong positive class", FN[::-1] + 5 * FP[::-1],
+                        "This is the line that you get if benign is the positive class. Use "
+                        "`malignant_train` as the truth, and column 0 as the score.", lesson=1),
+            _wrong_line("the wrong positive class", TP + 5 * TN,
+                        "This is the line that you get with `y_train` as the truth, in which 1 is "
+                        "benign. Use `malignant_train`.", lesson=1),
+            _wrong_line("threshold direction reversed", TN + 5 * TP,
+                        "This is the line that you get by flagging the lumps under the threshold. "
+                        "Flag those at or above it.", lesson=1),
+            _wrong_line("truth and prediction swapped", 5 * FP + FN,
+                        "This line charges 5 for a false alarm and 1 for a miss. `lump_bill` takes "
+                        "the truth first. If you already do that, check it in exercise 5."),
+            _wrong_line("mistakes counted, not priced", FP + FN,
+                        "This line is the number of mistakes. A miss costs 5.", lesson=5),
+            _wrong_line("tuning on test", TEST_BILLS,
+                        "This is the line for the test rows. People will choose a threshold from "
+                        "your chart, so draw it from the training rows.", lesson=10),
+            Mistake("axes swapped", _chart(THRESHOLDS, BILLS),
+                    "The bills are right, but they run across and the thresholds run up. `ax.plot` "
+                    "takes the values for across first.",
+                    when=lambda f: _has(f.got, BILLS, "y", "x") and not _has(f.got, BILLS)),
+            Mistake("other values across", _chart(x=np.arange(11)),
+                    "No line has a point at each of 0, 0.1, 0.2 and so on up to 1. Give `ax.plot` "
+                    "two lists: those thresholds first, and then their bills.",
+                    when=lambda f: not _heights(f.got)),
+            Mistake("other bills", _chart(BILLS + 50),
+                    "The thresholds are right, but the heights are not their bills. Check the two "
+                    "ends: to flag every training lump costs 178, and to flag none costs 530. "
+                    "Between them, compare the threshold with the probabilities from `model`.",
+                    when=lambda f: not _has(f.got, BILLS)),
+            Mistake("axes not labelled", _chart(ylabel=""),
+                    "The line is right. Now tell the reader what it shows: the label across needs "
+                    'the word "threshold", and the label up needs the word "bill".',
+                    when=lambda f: "threshold" not in f.got["xlabel"].lower()
+                    or "bill" not in f.got["ylabel"].lower()),
+            Mistake("no title", _chart(title=""),
+                    "The line and the labels are right. Add a title that says what you found.",
+                    when=lambda f: not f.got["title"]),
+        ),
+        hints=(
+            "First make a list with one bill for each threshold. Which column of "
+            "`model.predict_proba(X_train)` is the probability of malignant?",
+            "It is column 0. Call it `chance`. One bill is `lump_bill(malignant_train, chance >= "
+            "threshold)`.",
+            "Start with `figure, bill_plot = plt.subplots()`. Then call `bill_plot.plot(thresholds"
+            ", bills)`, and `bill_plot.set` with `xlabel`, `ylabel` and `title`.",
         ),
     ),
     quiz(

@@ -19,7 +19,7 @@ from tests.course.declared import EXERCISES
 
 def of_kind(kind):
     found = [one for one in EXERCISES.values() if isinstance(one, kind)]
-    found = [one for one in found if one.name != "card_record"]  # whose answer is a record
+    found = [one for one in found if one.name not in ("card_record", "bill_plot")]  # not numbers
     return pytest.mark.parametrize("exercise", found, ids=lambda one: one.name)
 
 
