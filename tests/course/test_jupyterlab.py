@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import nbformat
@@ -5,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from course_checker.course import installed
+from course_tools.learner.start import copy_course
+from course_tools.material.widget_outputs import WIDGET_VIEW
 from tests.course import lab
 
 FIRST, FISHING = "01_ten_scores", "03_fishing_net"  # each is run in a test of its own
@@ -94,6 +97,7 @@ def test_the_stock_slider_redraws_its_figure_and_the_plain_one_is_saved(tab):
     tab.locator(".widget-interact [role=slider]").press("ArrowLeft")
     expect(tab.locator(".widget-readout")).to_have_text("0.475")
     expect(live).not_to_have_attribute("src", before)
+    expect(live).to_have_attribute("alt", re.compile("At 0.475 it is"))
     assert not tab.locator("[data-mime-type$='stderr'], [data-mime-type$='error']").count()
     saved = tab.evaluate("() => jupyterapp.shell.currentWidget.context.model.toString()")
     assert before.partition(",")[2].strip() in saved
@@ -105,7 +109,7 @@ def opened(tab, path):
         "async (path) => (await jupyterapp.commands.execute('docmanager:open', { path })).id", path
     )
     outputs = tab.locator(f"[id='{panel}'] .jp-OutputArea")
-    return outputs, outputs.locator(".cl-view:visible"), outputs.locator("img:visible")
+    return outputs, outputs.locator(".cl-view:visible"), outputs.locator("img.cl-still:visible")
 
 
 def test_a_saved_lesson_shows_pictures_after_jupyterlab_has_stopped(browser, tmp_path):
@@ -148,6 +152,31 @@ def test_a_saved_lesson_shows_pictures_after_jupyterlab_has_stopped(browser, tmp
         tab.wait_for_function("[...document.images].every((image) => image.complete)")
         assert all(stills.evaluate_all("(all) => all.map((image) => image.naturalWidth >= 340)"))
         assert "The ten scores" not in "".join(outputs.all_inner_texts())
+
+
+@pytest.mark.parametrize("plain", [False, True], ids=["start", "jupyter lab"])
+def test_a_stock_slider_works_and_is_saved_as_its_last_figure_and_a_note(browser, tmp_path, plain):
+    name = f"notebooks/{FISHING}.ipynb"
+    copy_course(tmp_path / "course")
+    with lab.jupyterlab(tmp_path, plain) as server:
+        tab = lab.enter(browser, server, f"lab/tree/{name}")
+        lab.command(tab, "notebook:run-all-cells")
+        figure = tab.get_by_alt_text("with a dot at the chosen one")
+        expect(figure).to_have_attribute("alt", re.compile("A mesh of 20 cm"))
+        tab.locator(".widget-interact [role=slider]").press("ArrowLeft")
+        expect(figure).to_have_attribute("alt", re.compile("A mesh of 19 cm"))
+        lab.save(tab)
+        expect(tab.locator(".widget-interact [role=slider]")).to_be_visible()
+        saved = nbformat.read(tmp_path / "course" / name, 4)
+        assert "widgets" not in saved.metadata and WIDGET_VIEW not in nbformat.writes(saved)
+        saved.cells[0].source += " Any change made elsewhere ends JupyterLab's trust."
+        nbformat.write(saved, tmp_path / "course" / "notebooks" / "untrusted.ipynb")
+        for path, explorers in [("notebooks/untrusted.ipynb", 0), (name, 1)]:
+            lab.switch_to(tab, path)  # which ends the kernel
+            expect(tab.get_by_text("run it in Jupyter")).to_be_visible()
+            expect(tab.locator(".cl-slider")).to_have_count(explorers)
+            expect(figure).to_have_attribute("alt", re.compile("A mesh of 19 cm"))
+            expect(tab.locator(f"[data-mime-type='{WIDGET_VIEW}']")).to_have_count(0)
 
 
 def test_a_threshold_chosen_by_hand_is_in_the_record_after_a_new_kernel(tab):
