@@ -1,17 +1,23 @@
 """Settings for the whole suite, the notebooks included."""
 
+import gc
 import os
+import sys
 from importlib import import_module
 
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.notebook_runs"]
+pytest_plugins = ["tests.notebook_runs", "tests.quick_marker"]
 collect_ignore = ["solutions/keys"]  # which only a course can import
 
 # The tests already fill the cores. A pool of threads in each kernel as well only slows them.
 for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(pool, "1")
+
+# Or each of some hundred kernels compiles its imports afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 # The workers must collect the same ids, even from a set. What they start has a seed of its own.
 if "PYTEST_XDIST_WORKER" in os.environ:
@@ -28,6 +34,10 @@ def pytest_sessionstart():
     import_module("matplotlib.font_manager")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # the libraries and the tests stay to the end, so no collection need look at them
+
+
 def pytest_make_parametrize_id(val, argname):
     # Every worker must collect the same ids, and a gzip, a workbook or a Parquet file has the time
     # in its bytes. Windows also refuses an id that is too long for an environment variable.
@@ -39,7 +49,9 @@ def pytest_make_parametrize_id(val, argname):
 @pytest.fixture(scope="session", autouse=True)
 def empty_run_store(tmp_path_factory):
     """So that the tests really run notebooks, and leave the user's own store alone."""
-    os.environ["METRICS_COURSE_RUNS"] = str(tmp_path_factory.mktemp("runs"))
+    folder = tmp_path_factory.getbasetemp()
+    shared = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+    os.environ["METRICS_COURSE_RUNS"] = str(shared / "run store")
 
 
 @pytest.fixture(scope="module")

@@ -54,13 +54,18 @@ def test_the_commands_work_from_an_install(route, environment, tmp_path):
     report = "report scores.csv --actual y --score s --threshold 0.5 --json --out record.html"
     assert json.loads(course(report))["roc_auc"] == 0.75
 
+    course("new mine")
+    assert (tmp_path / "mine" / "notebooks" / "data" / "bank.csv.gz").exists()
     course("grade my-course/solutions/01_ten_scores.ipynb --out marks")
     with (tmp_path / "marks" / "grades.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
     assert row["status"] == "ok" and float(row["points"]) == float(row["possible"]) > 0
+    if route == "git":  # it builds the same wheel, so only a file that git ignores could be lost
+        ignored = ["git", "ls-files", "--others", "--ignored", "--exclude-standard", "course_*"]
+        names = run(*ignored, cwd=installed().root).splitlines()
+        assert [name for name in names if "__pycache__" not in name and "/." not in name] == []
+        return
 
-    course("new mine")
-    assert (tmp_path / "mine" / "notebooks" / "data" / "bank.csv.gz").exists()
     settings = 'title = "Mine"\nlessons = ["11_scores_are_not_probabilities"]\ndiagnostics = []\n'
     (tmp_path / "mine" / "course.toml").write_text(settings, encoding="utf-8")
     course("build mine --only 11_scores_are_not_probabilities")

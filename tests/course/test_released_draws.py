@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from course_checker import key_loading
 from course_checker.assignments import handout
 from course_checker.course import read_course
 from course_checker.exercise import Exercise
@@ -30,7 +31,11 @@ def digest(case):
 
 
 @pytest.mark.parametrize("assignment", RELEASED)
-def test_a_thousand_ids_draw_the_figures_data_and_answers_that_they_always_did(assignment):
+def test_a_thousand_ids_draw_the_figures_data_and_answers_that_they_always_did(
+    assignment, monkeypatch
+):
+    unchanged = key_loading.fingerprint(COURSE)  # or each draw reads every key again
+    monkeypatch.setattr(key_loading, "fingerprint", lambda _: unchanged)
     drawn = {one: digest(case_of(assignment, one)) for one in IDS}
     assert drawn == dict(zip(IDS, RELEASED[assignment].split(), strict=True))
 
