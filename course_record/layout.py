@@ -17,7 +17,7 @@ from course_record.document import Block, Section, Statement, sections
 from course_record.facts import Facts, money
 
 if TYPE_CHECKING:
-    from course_lib.views.frames import Spec
+    from course_drawing.frames import Spec
 
 NOT_STATED = "not stated"
 
@@ -85,7 +85,7 @@ def in_a_notebook(parts: Sequence[Section]) -> str:
 
 def as_page(facts: Facts) -> str:
     """One file that needs no network, with a live explorer under the seven items."""
-    from course_lib.views import page
+    from course_drawing import page
 
     explorer = facts.curve and page.assets() + page.embed(explorer_of(facts, facts.curve))
     return as_html("record_page.html.j2", sections(facts), facts=facts, explorer=explorer)
@@ -93,9 +93,10 @@ def as_page(facts: Facts) -> str:
 
 def explorer_of(facts: Facts, curve: Curve) -> "Spec":
     """The usual explorer, in the record's own scale, and with the bill."""
-    from course_lib.views import any_scores, counts, frames
-    from course_lib.views.live import live
-    from course_lib.views.palette import MUTED, TP
+    from course_drawing import frames
+    from course_drawing.live import live
+    from course_drawing.palette import MUTED, TP
+    from course_lib.views import any_scores, counts
 
     start = facts.sign * (facts.short_threshold or 0)
     picture, (cut,), _ = any_scores.explorer_arguments(curve, start)

@@ -1,4 +1,4 @@
-"""`pytest -m quick`: the tests of the three libraries, the manual and the saved notebooks.
+"""`pytest -m quick`: the tests of the libraries, the manual and the saved notebooks.
 
 A test is chosen by where it is, unless it drives a browser or is marked `slow`. In every run, one
 that has been chosen and is not quick gives a warning. Processor time counts, so a busy machine
@@ -11,7 +11,7 @@ import warnings
 import pytest
 
 PLACES = (
-    *("course_checker/", "course_lib/", "course_record/"),  # the docstrings' examples
+    *("course_checker/", "course_drawing/", "course_lib/", "course_record/"),  # docstrings
     *("tests/course_checker/", "tests/course_lib/", "tests/course_record/"),
     *("tests/test_manual", "tests/course/test_files.py", "tests/course/test_declarations.py"),
 )

@@ -18,7 +18,7 @@ PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.
 FENCED = re.compile(r"^ *```.*?^ *```", re.S | re.M)
 INDENTED = re.compile(r"^>? {4,}(\S.*(?:\\\n.*)*)", re.M)
 SHORT_FOR = {"cl": "course_lib", "examples": "course_lib.examples", "page": "course_lib.views.page"}
-PACKAGES = ("course_checker", "course_lib", "course_record", "course_tools")
+PACKAGES = ("course_checker", "course_drawing", "course_lib", "course_record", "course_tools")
 FOLDERS = (*PACKAGES, "tests", "benchmarks", "docs", ".ci")
 # Names that belong to other programs, and made-up names of a reader's own.
 NOT_OURS = {"--ip", "--no-sync", "memfd", "anon_412", "studenta_412", "hw_v9"}

@@ -1,1 +1,4 @@
-"""Figures and explorers. Python draws and computes; one small player moves the parts."""
+"""Pictures of classification. Each lesson's own are in show/, and the panels they share are here.
+
+The files that hold one import give a lesson the drawing kit, which is in course_drawing/.
+"""

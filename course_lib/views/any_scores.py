@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_checker.wording import counted, listed
+from course_drawing.chart import Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import Control, Live, live, slider
+from course_drawing.picture import Picture
 from course_lib.metrics.binary import Confusion
 from course_lib.metrics.thresholds import Sweep, sweep
 from course_lib.validation import inputs
 from course_lib.views import score_axis, sweep_charts
-from course_lib.views.chart import Axis, Chart
 from course_lib.views.counts import in_words, matrix, meters
 from course_lib.views.curve import Curve, bin_edges
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import Control, Live, live, slider
-from course_lib.views.picture import Picture
 
 MOST_DOTS = 40
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from course_drawing.live import Moving, live, part
+from course_drawing.palette import CELL, MUTED, PAPER, PRECISION, RECALL, RULE, TINT
+from course_drawing.panel import HEIGHT, Panel, visible
 from course_lib.display import shown
 from course_lib.metrics.binary import Confusion
-from course_lib.views.live import Moving, live, part
-from course_lib.views.palette import CELL, MUTED, PAPER, PRECISION, RECALL, RULE, TINT
-from course_lib.views.panel import HEIGHT, Panel, visible
 
 CELL_NAMES = {"tp": "caught", "fn": "missed", "fp": "false alarms", "tn": "left alone"}
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from course_drawing.live import Moving, live
+from course_drawing.palette import FP, MUTED, RULE, TP
+from course_drawing.panel import Panel
 from course_lib.display import shown
-from course_lib.views.live import Moving, live
-from course_lib.views.palette import FP, MUTED, RULE, TP
-from course_lib.views.panel import Panel
 
 
 def paired_bars(

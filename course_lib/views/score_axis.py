@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from course_drawing.chart import Axis, Chart
+from course_drawing.live import Moving, live, part
+from course_drawing.palette import CELL, INK, MUTED, PAPER, RULE
 from course_lib.metrics.binary import Confusion
-from course_lib.views.chart import Axis, Chart
-from course_lib.views.live import Moving, live, part
-from course_lib.views.palette import CELL, INK, MUTED, PAPER, RULE
 
 LANES = (("tp", "fn"), ("fp", "tn"))  # each true class: its cell when flagged, and when not
 BASELINES = (0.58, 0)  # how far up the chart the histogram of each class stands

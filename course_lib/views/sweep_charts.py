@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from course_drawing.chart import DASHED, DOTTED, Axis, Chart
+from course_drawing.live import Moving, live, part
+from course_drawing.palette import MUTED, PRECISION, RECALL, TINT, TP
 from course_lib.display import shown
 from course_lib.metrics.binary import Confusion
-from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
 from course_lib.views.curve import Curve
-from course_lib.views.live import Moving, live, part
-from course_lib.views.palette import MUTED, PRECISION, RECALL, TINT, TP
 
 FPR_AXIS = Axis("FPR: share of negatives flagged")
 RECALL_AXIS = Axis("recall")

@@ -19,7 +19,7 @@ from course_checker.course import Course
 
 DISTRIBUTION = "classification-metrics-course"
 TOP = Path(__file__).resolve().parents[2]  # site-packages, or a checkout
-FOR_NOTEBOOKS = (TOP / "course_checker", TOP / "course_lib", TOP / "course_record")
+FOR_NOTEBOOKS = tuple(TOP / f"course_{name}" for name in ("checker", "drawing", "lib", "record"))
 PACKAGES = (*FOR_NOTEBOOKS, TOP / "course_tools")
 MATERIAL = "course_material"  # the folder beside the packages where `installed()` looks
 # Kernels run side by side, and a pool of threads in each would only compete for the same cores.

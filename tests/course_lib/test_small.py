@@ -20,8 +20,8 @@ def test_the_formulas_fit_in_1100_lines():
     assert 0 < len(lines("course_lib/metrics")) <= 1_100
 
 
-def test_the_library_has_at_most_5000_lines_that_are_not_blank():
-    assert 0 < sum(bool(line.strip()) for line in lines("course_lib")) <= 5_000
+def test_the_library_has_at_most_5000_lines():
+    assert 0 < len(lines("course_lib")) <= 5_000
 
 
 def imported_by(source):
@@ -48,10 +48,11 @@ def test_a_notebook_imports_every_module():
         for name in imported_by(sources.pop()):
             if name in unused:
                 sources.append(unused.pop(name).read_text(encoding="utf-8"))
-    assert list(unused) == ["course_lib.__main__"]
+    kit = {f"course_lib.views.{path.stem}" for path in (ROOT / "course_drawing").glob("*.py")}
+    assert set(unused) - kit == {"course_lib.__main__"}  # a teacher's own lesson imports the kit
 
 
-@pytest.mark.parametrize("folder", ["course_lib", "course_record", "benchmarks"])
+@pytest.mark.parametrize("folder", ["course_drawing", "course_lib", "course_record", "benchmarks"])
 def test_no_module_reads_the_private_fields_of_another(folder):
     found = []
     for path in (ROOT / folder).rglob("*.py"):

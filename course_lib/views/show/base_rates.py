@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from course_drawing.chart import DASHED, Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import Live, live, part, slider
+from course_drawing.palette import CELL, FP, MUTED, TP
+from course_drawing.panel import Panel
+from course_drawing.picture import Picture
 from course_lib.display import shown
 from course_lib.metrics.binary import Confusion, confusion
 from course_lib.validation.inputs import Array, Flags
 from course_lib.views import counts
-from course_lib.views.chart import DASHED, Axis, Chart
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import Live, live, part, slider
-from course_lib.views.palette import CELL, FP, MUTED, TP
-from course_lib.views.panel import Panel
-from course_lib.views.picture import Picture
 
 CROWD = 10_000
 

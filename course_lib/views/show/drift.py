@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import Moving, live, part, slider, switch
-from course_lib.views.palette import FP, INK, MUTED, PRECISION, TINT, TP
-from course_lib.views.picture import Picture
+from course_drawing.chart import DASHED, DOTTED, Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import Moving, live, part, slider, switch
+from course_drawing.palette import FP, INK, MUTED, PRECISION, TINT, TP
+from course_drawing.picture import Picture
 
 AHEAD = 0.5  # years
 

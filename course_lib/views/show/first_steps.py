@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from operator import ge
 from typing import Any
 
+from course_drawing.chart import Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import Control, live, slider
+from course_drawing.picture import Picture
 from course_lib.display import shown
 from course_lib.metrics.thresholds import sweep
 from course_lib.validation.inputs import Array, Flags
 from course_lib.views import counts, score_axis
-from course_lib.views.chart import Axis, Chart
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import Control, live, slider
-from course_lib.views.picture import Picture
 
 
 def _dots(lanes: Sequence[Sequence[float]], cut: Control, axis: Axis, **rest: Any) -> list[Chart]:

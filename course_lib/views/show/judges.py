@@ -2,12 +2,12 @@
 
 from itertools import groupby
 
-from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import live, slider, steps
+from course_drawing.chart import DASHED, DOTTED, Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import live, slider, steps
+from course_drawing.palette import MUTED, PRECISION, RECALL
+from course_drawing.picture import Picture
 from course_lib.views.pairs import paired_bars
-from course_lib.views.palette import MUTED, PRECISION, RECALL
-from course_lib.views.picture import Picture
 
 RATES = {"A": 0.46, "B": 0.52, "C": 0.58}  # those of `examples.judged_replies`
 

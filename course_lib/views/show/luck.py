@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from course_drawing.chart import DASHED, DOTTED, Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import Control, live, part, slider
+from course_drawing.palette import FN, FP, MUTED, RECALL, TP
+from course_drawing.picture import Picture
 from course_lib.examples.simulated import two_bells
 from course_lib.metrics.thresholds import sweep
 from course_lib.uncertainty.intervals import wilson
-from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import Control, live, part, slider
-from course_lib.views.palette import FN, FP, MUTED, RECALL, TP
-from course_lib.views.picture import Picture
 
 SIZES = [5, 10, 20, 50, 100, 200, 500]
 TRUE_RECALL, TEAMS = 0.7, 20

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from course_drawing.chart import DASHED, Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import live, slider, steps
+from course_drawing.palette import MUTED, PRECISION, RECALL, TP
+from course_drawing.picture import Picture
 from course_lib.display import shown
 from course_lib.metrics.thresholds import Sweep
 from course_lib.views import counts
-from course_lib.views.chart import DASHED, Axis, Chart
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import live, slider, steps
-from course_lib.views.palette import MUTED, PRECISION, RECALL, TP
-from course_lib.views.picture import Picture
 from course_lib.views.show.tickets import ROWS, THRESHOLDS
 
 BETAS = [0.25, 0.33, 0.5, 0.7, 1, 1.4, 2, 3, 4, 5, 7, 10]

@@ -3,15 +3,15 @@
 import math
 from operator import truediv
 
+from course_drawing.chart import DASHED, DOTTED, Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import Control, live, slider
+from course_drawing.palette import FP, INK, MUTED, TINT, TP
+from course_drawing.panel import Panel
+from course_drawing.picture import Picture
 from course_lib.display import shown
 from course_lib.metrics.thresholds import Sweep
 from course_lib.views import counts
-from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import Control, live, slider
-from course_lib.views.palette import FP, INK, MUTED, TINT, TP
-from course_lib.views.panel import Panel
-from course_lib.views.picture import Picture
 from course_lib.views.show.means import BETAS
 from course_lib.views.show.tickets import MINUTES_A_FALSE_ALARM, ROWS, THRESHOLDS
 

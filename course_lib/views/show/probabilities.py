@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from course_drawing.chart import DASHED, DOTTED, Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import live, part, slider, steps
+from course_drawing.palette import FN, FP, MUTED, TINT, TP
+from course_drawing.picture import Picture
 from course_lib.metrics.calibration import brier, reliability
 from course_lib.metrics.thresholds import Sweep, sweep
 from course_lib.validation.inputs import Array, Flags
 from course_lib.views import counts, sweep_charts
-from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
 from course_lib.views.curve import Curve
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import live, part, slider, steps
-from course_lib.views.palette import FN, FP, MUTED, TINT, TP
-from course_lib.views.picture import Picture
 
 PRICES = {"false_alarm": 1, "miss": 5}
 BREAK_EVEN = PRICES["false_alarm"] / sum(PRICES.values())

@@ -2,15 +2,15 @@
 
 from typing import Any
 
+from course_drawing.explorer import Explorer
+from course_drawing.live import live, slider, steps
+from course_drawing.palette import FN, MUTED, TINT, TP
+from course_drawing.panel import Panel
+from course_drawing.picture import Picture
 from course_lib.display import shown
 from course_lib.examples.simulated import QUEUES, routed
 from course_lib.metrics.multiclass import AVERAGES, Multiclass, multiclass
 from course_lib.views import counts
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import live, slider, steps
-from course_lib.views.palette import FN, MUTED, TINT, TP
-from course_lib.views.panel import Panel
-from course_lib.views.picture import Picture
 
 
 def four_queues() -> Explorer:

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from course_drawing.chart import DASHED, Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import live, slider, steps, tabs
+from course_drawing.palette import CELL, FP, INK, MUTED, TINT, TP
+from course_drawing.panel import Panel
+from course_drawing.picture import Picture
 from course_lib.metrics.thresholds import Sweep, sweep
 from course_lib.validation.inputs import Array, Flags
 from course_lib.views import counts, score_axis, sweep_charts
-from course_lib.views.chart import DASHED, Axis, Chart
 from course_lib.views.curve import Curve
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import live, slider, steps, tabs
-from course_lib.views.palette import CELL, FP, INK, MUTED, TINT, TP
-from course_lib.views.panel import Panel
-from course_lib.views.picture import Picture
 
 
 def roc_and_pairs(real: Flags, score: Array) -> Picture:

@@ -3,8 +3,8 @@
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from course_lib.views.palette import INK, MUTED, PAPER, colour
-from course_lib.views.panel import Panel
+from course_drawing.palette import INK, MUTED, PAPER, colour
+from course_drawing.panel import Panel
 
 BACK = colour("#12708c", "#2fa3c4")
 BELLY = colour("#f2f8fb", "#dbe9f0")

@@ -1,12 +1,12 @@
 """Lesson 02: the inbox's one cell over two totals, and what each mistake costs in a week."""
 
+from course_drawing.explorer import Explorer
+from course_drawing.live import live, slider, steps
+from course_drawing.palette import FN, FP
+from course_drawing.picture import Picture
 from course_lib.metrics.binary import Confusion
 from course_lib.metrics.thresholds import Sweep
 from course_lib.views import counts, score_axis
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import live, slider, steps
-from course_lib.views.palette import FN, FP
-from course_lib.views.picture import Picture
 
 ROWS = ("a takeover", "ordinary")
 THRESHOLDS = steps(0, 1, 0.01)

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from course_drawing.chart import DASHED, DOTTED, Axis, Chart
+from course_drawing.explorer import Explorer
+from course_drawing.live import live, slider, steps, switch, tabs
+from course_drawing.palette import FP, MUTED, RULE, TP
+from course_drawing.picture import Picture
 from course_lib.metrics.binary import Confusion
 from course_lib.metrics.thresholds import Sweep
 from course_lib.views import counts, score_axis
-from course_lib.views.chart import DASHED, DOTTED, Axis, Chart
-from course_lib.views.explorer import Explorer
-from course_lib.views.live import live, slider, steps, switch, tabs
-from course_lib.views.palette import FP, MUTED, RULE, TP
-from course_lib.views.picture import Picture
 
 CUTS = steps(4, 50, 1)
 EDGES = steps(0, 76, 1)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 from nbformat import NotebookNode
 
-from course_lib.views import page
+from course_drawing import page
 from course_tools.material.widget_outputs import WIDGET_VIEW, replace_widget, saved_models
 from course_tools.publishing.site.markup import Follow, code_listing, for_page, from_markdown, tries
 from course_tools.publishing.site.questions import Question, checked_in

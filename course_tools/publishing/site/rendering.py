@@ -13,7 +13,7 @@ from course_checker.course import Course, Lesson
 from course_checker.diagnostic import is_closing
 from course_checker.feedback import HEADINGS, as_html
 from course_checker.pages import templates
-from course_lib.views import page
+from course_drawing import page
 from course_tools.publishing.browser import Practice
 from course_tools.publishing.site import addresses, blocks, markup
 from course_tools.publishing.site.questions import Question, Tables, questions_of

@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 
 import course_lib as cl
+from course_drawing import page
+from course_drawing.explorer import Explorer
+from course_drawing.frames import compute_frames
+from course_drawing.live import steps
 from course_lib import examples
-from course_lib.views import page, show
+from course_lib.views import show
 from course_lib.views.any_scores import explorer_arguments
 from course_lib.views.curve import Curve
-from course_lib.views.explorer import Explorer
-from course_lib.views.frames import compute_frames
-from course_lib.views.live import steps
 from tests.course_lib.views.gallery import EXPLORERS, INBOX, TEN, built, frames
 
 
@@ -144,4 +145,4 @@ print(*{{name.partition(".")[0] for name in set(sys.modules) - before}} - sys.st
 def test_drawing_loads_numpy_alone_and_anywidget_for_an_explorer(first, drawn):
     code = LOADED.format(first=first, drawn=drawn)
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert set(loaded.split()) - {"numpy", "course_checker"} == {"course_lib"}
+    assert set(loaded.split()) - {"numpy", "course_checker"} == {"course_drawing", "course_lib"}

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from course_lib.views import page
-from course_lib.views.panel import Panel
-from course_lib.views.picture import Picture
+from course_drawing import page
+from course_drawing.panel import Panel
+from course_drawing.picture import Picture
 from tests.course_lib.views.gallery import EXPLORERS, FIGURES, built
 
 FAULTS = """(smallest) => {

@@ -6,9 +6,9 @@ from itertools import product
 from typing import NamedTuple, TypedDict
 from xml.etree.ElementTree import Element
 
-from course_lib.views.live import Control, Live
-from course_lib.views.panel import Binding, svg_value
-from course_lib.views.picture import Picture
+from course_drawing.live import Control, Live
+from course_drawing.panel import Binding, svg_value
+from course_drawing.picture import Picture
 
 Position = dict[str, int]  # the index of each control's stop, by the control's name
 

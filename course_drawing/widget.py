@@ -1,7 +1,10 @@
 """An explorer in a notebook: a position that Python and the browser share."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
+from numbers import Integral, Real
 from typing import Any
 from uuid import uuid4
 
@@ -9,12 +12,11 @@ import anywidget
 import traitlets
 from IPython import get_ipython
 
-from course_lib.validation import inputs
-from course_lib.views import page
-from course_lib.views.frames import compute_frames
-from course_lib.views.live import Control, Live, Setting, Stop
-from course_lib.views.palette import stylesheet
-from course_lib.views.picture import Bundle, Picture
+from course_drawing import page
+from course_drawing.frames import compute_frames
+from course_drawing.live import Control, Live, Setting, Stop
+from course_drawing.palette import stylesheet
+from course_drawing.picture import Bundle, Picture
 
 
 class ExplorerWidget(anywidget.AnyWidget):
@@ -45,10 +47,12 @@ class ExplorerWidget(anywidget.AnyWidget):
         for name, index in change.new.items():
             setattr(self, name, self._controls[name].stops[index])
 
-    def _allowed(self, name: str, value: Stop) -> Stop:
+    def _allowed(self, name: str, value: Any) -> Stop:
         control = self._controls[name]
         if control.kind == "slider":
-            wanted = inputs.number(value, name)
+            if not isinstance(value, Real | Decimal) or math.isnan(value):
+                raise ValueError(f"{name} is {value!r}. Pass a number.")
+            wanted = int(value) if isinstance(value, Integral) else float(value)
             if control.exact or wanted in control.stops:
                 return wanted
             wanted = min(max(wanted, control.stops[0]), control.stops[-1])
