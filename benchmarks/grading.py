@@ -89,7 +89,7 @@ def make_class(folder: Path, students: int) -> dict[str, int | None]:
     rows = ["Student,ID,SIS Login ID,Section,Assignment 1 (77)", "    Points Possible,,,,20.00"]
     with zipfile.ZipFile(folder / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for n in range(1, students + 1):
-            number, late = str(4000 + n), "_LATE" * (n % 23 == 0)
+            number, late = str(4000 + n), "_LATE" if n % 23 == 0 else ""
             content, intended[number] = attempt(f"student-{n:03}", None if n % 10 else n // 10)
             archive.writestr(f"student{n:03}{late}_{number}_{90000 + n}_hw.ipynb", content)
             rows.append(f"Student {n:03},{number},student-{n:03},A,")

@@ -39,8 +39,7 @@ def to_json_value(value: Any, depth: int = 0) -> Json:
     kind = type(value).__name__
     if depth < DEEPEST and not isinstance(value, type):
         value = chart_contents(value) or value
-        # A dataclass is as good as a dict of its fields, but private fields would only confuse.
-        if is_dataclass(value) and not any(field.name[0] == "_" for field in fields(value)):
+        if is_dataclass(value) and _reads_as_a_dict(value):
             value = {field.name: getattr(value, field.name) for field in fields(value)}
         column = isinstance(value, list | tuple | set | frozenset | range | np.ndarray)
         if (column or kind == "Series" or isinstance(value, Mapping)) and len(value) <= MOST_ITEMS:
@@ -56,6 +55,15 @@ def to_json_value(value: Any, depth: int = 0) -> Json:
         if column:
             kind = f"very long {kind}"
     return {"$": kind}
+
+
+def _reads_as_a_dict(instance: Any) -> bool:
+    """Not if a field is private, or is a dataclass that is no value and equals only itself."""
+    parts = {field.name: getattr(instance, field.name) for field in fields(instance)}
+    return not any(
+        name.startswith("_") or (is_dataclass(part) and type(part).__eq__ is object.__eq__)
+        for name, part in parts.items()
+    )
 
 
 @dataclass(frozen=True, repr=False)

@@ -34,4 +34,7 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
-    server.contents_manager.register_pre_save_hook(replace_unsaved_widgets)
+    # Wait until every extension has loaded, since Jupytext replaces the contents manager.
+    server.io_loop.add_callback(
+        lambda: server.contents_manager.register_pre_save_hook(replace_unsaved_widgets)
+    )

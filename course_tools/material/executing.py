@@ -15,6 +15,7 @@ from typing import TypeVar
 import psutil
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbclient.output_widget import OutputWidget
 from nbformat import NotebookNode
 
 from course_checker.course import Course
@@ -40,6 +41,17 @@ class CellFailed(CourseError):
         self.cell, self.cause = cell, cause
 
 
+class ListeningOutput(OutputWidget):
+    """An Output widget, as `interact` makes, that never writes back to the kernel.
+
+    nbclient would write on the socket where it waits for a cell's reply, and can then miss the
+    reply and wait until the time limit.
+    """
+
+    def sync_state(self) -> None:
+        pass
+
+
 def executed(
     course: Course, name: str, notebook: NotebookNode, reads: Reads | None = None
 ) -> NotebookNode:
@@ -58,6 +70,7 @@ def executed(
         timeout=MOST_SECONDS,
         on_cell_execute=lambda cell, cell_index: started.append(cell_index + 1),
     )
+    client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = ListeningOutput
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scratch, log = Path(folder, "course").resolve(), Path(folder, "reads")
         copy_as_published(course, scratch)

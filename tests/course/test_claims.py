@@ -131,7 +131,7 @@ def test_guessing_earns_more_ap_than_the_prevalence_until_positives_are_many():
 def test_the_second_macro_f1_is_never_the_lower():
     rng = np.random.default_rng(0)
     for size in rng.integers(3, 40, 100):
-        m = cl.multiclass(*rng.choice(3, (2, size), p=[0.7, 0.2, 0.1]))
+        m = cl.multiclass(*rng.choice(3, (2, size), p=[0.7, 0.2, 0.1]), labels=range(3))
         p, r = m.precision("macro"), m.recall("macro")
         assert 2 * p * r >= m.f1("macro") * (p + r) - 1e-12
         assert m.f1("micro") == pytest.approx(m.accuracy)
@@ -273,3 +273,10 @@ def test_lesson_11_bending_the_scores_moves_one_bill_only():
     views = seen("distortion")
     assert len({view["cheapest in hindsight"] for view in views}) == 1
     assert len({view["mail from 1/6"] for view in views}) > 1
+
+
+def test_the_lessons_point_to_each_file_of_formulas():
+    said = "\n".join(prose(lesson.stem) for lesson in installed().lessons)
+    pointers = re.findall(r"`course_lib/metrics/(\w+)\.py`.*?`cl\.metrics\.\1\?\?`", said)
+    assert pointers == re.findall(r"^(\w+)\.py .*\(lesson", cl.metrics.__doc__, re.M)
+    assert len(pointers) == 5 and all(hasattr(cl.metrics, name) for name in pointers)

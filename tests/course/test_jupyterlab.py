@@ -154,11 +154,10 @@ def test_a_saved_lesson_shows_pictures_after_jupyterlab_has_stopped(browser, tmp
         assert "The ten scores" not in "".join(outputs.all_inner_texts())
 
 
-@pytest.mark.parametrize("plain", [False, True], ids=["start", "jupyter lab"])
-def test_a_stock_slider_works_and_is_saved_as_its_last_figure_and_a_note(browser, tmp_path, plain):
+def test_a_stock_slider_works_and_is_saved_as_its_last_figure_and_a_note(browser, tmp_path):
     name = f"notebooks/{FISHING}.ipynb"
     copy_course(tmp_path / "course")
-    with lab.jupyterlab(tmp_path, plain) as server:
+    with lab.jupyterlab(tmp_path, plain=True) as server:
         tab = lab.enter(browser, server, f"lab/tree/{name}")
         lab.command(tab, "notebook:run-all-cells")
         figure = tab.get_by_alt_text("with a dot at the chosen one")

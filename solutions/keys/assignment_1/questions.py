@@ -158,7 +158,7 @@ def _managers_share(f: Facts, right: float) -> Number:
                 f"{called} for {name}",
                 getattr(f.sweep.at(f.today), called.lower()),
                 f'{{got}} is the {called}. She asked, "{question}" That is a share of {whole}, '
-                f"and it is called {name}." + also * ({called, name} == {"recall", "FPR"}),
+                f"and it is called {name}." + (also if {called, name} == {"recall", "FPR"} else ""),
             )
             for called in ("precision", "recall", "FPR", "specificity", "accuracy")
             if called != name

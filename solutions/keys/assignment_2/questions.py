@@ -191,7 +191,7 @@ def _overall_recall(f: Facts, right: float) -> Number:
                 f"Start from all the real {finds}.",
                 lesson=2,
             ),
-            *[counted_twice] * f.total_told,
+            *([counted_twice] if f.total_told else []),
         ],
         otherwise=f"There were {f.total} real {finds}. How many score {f.today} or more?",
     )

@@ -69,6 +69,7 @@ def test_these_cells_do_work_in_jupyter(tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = new_notebook(cells=[new_code_cell(source) for source in CELLS])
     client = NotebookClient(notebook, kernel_name="python3", timeout=120)
+    client.widget_registry.clear()  # whose Output widget can make nbclient miss a reply
     ran = client.execute(cwd=str(tmp_path), stderr=subprocess.DEVNULL)
     assert ran.cells[-1].execution_count == len(CELLS) - 1
 
