@@ -6,7 +6,7 @@ from urllib.parse import quote
 from course_checker import keys
 from course_checker.course import Course, Lesson
 from course_checker.exercise import Exercise, Verdict
-from course_checker.feedback import BLUE, GREEN, Note, as_html, box
+from course_checker.verdict_display import BLUE, GREEN, Note, as_html, box
 from course_checker.wording import listed
 
 

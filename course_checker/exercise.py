@@ -57,7 +57,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The mark for one answer. `message` may quote the learner, so escape it: see feedback.py."""
+    """The mark for one answer. `message` may quote the learner, so escape it in a page."""
 
     exercise: str
     status: Status

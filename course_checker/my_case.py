@@ -18,8 +18,8 @@ from course_checker.assignments.student_sheet import (
     from_sheet,
 )
 from course_checker.course import course_around
-from course_checker.feedback import AMBER, BLUE, NOTHING, Note, as_html, box
 from course_checker.tutor import check
+from course_checker.verdict_display import AMBER, BLUE, NOTHING, Note, as_html, box
 
 _NOT_READY = {
     "unanswered": "not answered yet.",

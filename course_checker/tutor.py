@@ -8,7 +8,7 @@ from pathlib import Path
 from course_checker import diagnostic, grader_mode, keys, stale
 from course_checker.course import Course, course_around
 from course_checker.exercise import Exercise, Verdict
-from course_checker.feedback import (
+from course_checker.verdict_display import (
     BLUE,
     GREEN,
     HEADINGS,

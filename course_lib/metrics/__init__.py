@@ -12,6 +12,6 @@ sorted_scores.py   counts the cases above or below a score, quickly
 auc_interval.py    the 95% interval of an AUC. Every other interval is in ../uncertainty/
 false_classes.py   warns of a label that is probably no class
 
-What comes from ../validation/ only checks the arguments, and ../display.py only shows results.
+What comes from ../validation/ checks and converts the arguments, and ../display.py shows results.
 In the type hints, `Array` is a numpy array, and `Flags` is one of True and False.
 """

@@ -1,18 +1,27 @@
 """ROC AUC and average precision: the areas under the two curves of lesson 06.
 
-Walk down the cases from the highest score. Recall takes a step up at each positive, and both areas
-depend only on the counts at those steps. Here they are for the lesson's ten scores:
+As the threshold falls past a positive, recall steps up by 1 / positives. Cut each area into one
+strip of that width for each positive. Under the PR curve, the strip is as long as the precision
+there. Under the ROC curve it runs from the curve to the right edge, so its length is 1 - FPR: the
+share of the negatives that rank below this positive. Each area is the mean length of its strips.
+
+Here are the lesson's ten scores, from the lowest up:
 
 >>> from course_lib import examples, sweep
 >>> steps = sweep(*examples.ten_scores()).steps
->>> steps.score.tolist(), steps.below.tolist()
+>>> steps.negatives.values.tolist()
+[42, 50, 53, 57, 62]
+>>> steps.score.tolist(), steps.below.tolist()  # each positive, and the negatives below it
 ([48, 58, 65, 72, 80], [1, 4, 5, 5, 5])
 >>> roc_auc(steps)  # (1 + 4 + 5 + 5 + 5) of the 25 pairs
 0.8
->>> steps.tp.tolist(), steps.fp.tolist()
+>>> steps.tp.tolist(), steps.fp.tolist()  # with the threshold at each positive
 ([5, 4, 3, 2, 1], [4, 1, 0, 0, 0])
 >>> round(average_precision(steps), 3)  # the mean of 5/9, 4/5, 3/3, 2/2 and 1/1
 0.871
+
+An "unscored" case is one that the model never saw (lesson 08). No threshold flags it, so the ROC
+curve stops short, and AUC counts a straight line from there to the top right corner.
 """
 
 from dataclasses import dataclass
@@ -56,7 +65,7 @@ def average_precision(steps: Steps) -> float:
 
 def count_steps(positives: SortedScores, negatives: SortedScores) -> Steps:
     """Fill in the table. The scores are sorted, so there is no need to look at every pair."""
-    score, cases, tp = positives.distinct()
+    score, cases, tp = positives.distinct()  # each score, the positives at it, and at or above it
     below, tied = negatives.below_and_tied(score)
     fp = negatives.size - below  # every negative that is not below the threshold is flagged
     return Steps(score, cases, below, tied, tp, fp, positives, negatives)

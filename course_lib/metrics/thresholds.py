@@ -46,7 +46,8 @@ class Sweep(ShownAsTables):
         tp, fp = positives.flagged(threshold), negatives.flagged(threshold)
         return Confusion(tp=tp, fp=fp, fn=positives.size - tp, tn=negatives.size - fp)
 
-    # The curves. Each array has one value for each of `thresholds`.
+    # The curves: ROC is `recall` against `fpr`, and PR is `precision` against `recall`. Each array
+    # has one value for each of `thresholds`. `[::-1]` turns rising scores into falling thresholds.
 
     @cached_property
     def distinct_scores(self) -> Array:
@@ -61,6 +62,7 @@ class Sweep(ShownAsTables):
 
     @cached_property
     def _tp(self) -> Array:
+        """None at infinity, and then the positives that score at least each threshold."""
         return np.append(0, self.positive_scores.at_least(self.distinct_scores)[::-1])
 
     @cached_property

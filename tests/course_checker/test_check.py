@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import course_lib as cl
-from course_checker.feedback import note
 from course_checker.kinds import Number
+from course_checker.verdict_display import note
 from course_lib.practice import check, hint, progress, study_plan
 from tests.course.declared import EXERCISES, NOTEBOOKS
 

@@ -25,7 +25,8 @@ SACK = "M384,104Q346,130 346,220Q342,356 420,356H600Q676,356 672,220Q672,130 634
 
 
 def fishing_net(kind: Array, size: Array) -> Explorer:
-    mesh = slider("threshold", "Mesh width", range(5, 39), 20, "{:g} cm".format, exact=True)
+    widths, in_cm = range(5, 39), "{:g} cm".format
+    mesh = slider("threshold", "Mesh width", widths, start=20, text=in_cm, exact=True)
     on_deck = switch("on_deck", "Stay on deck: hide what swam through", False)
     cells = live(sweep(kind == "mackerel", size).at, mesh)
 

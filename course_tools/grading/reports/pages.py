@@ -11,8 +11,8 @@ from statistics import median
 
 from markupsafe import Markup
 
-from course_checker.feedback import as_html
 from course_checker.pages import templates
+from course_checker.verdict_display import as_html
 from course_tools.classroom.download_names import Student
 from course_tools.classroom.gradebook import figure
 from course_tools.files import digest

@@ -13,9 +13,9 @@ from typing import Literal, NamedTuple, Self, TypedDict
 from course_checker.agreement import agrees
 from course_checker.course import Course
 from course_checker.exercise import Exercise
-from course_checker.feedback import as_html
 from course_checker.shapes import out_of_range
 from course_checker.slips import slips
+from course_checker.verdict_display import as_html
 from course_lib.practice import Choice, Number, Numbers, Selection
 from course_tools.publishing.site.stretches import Line, cut, edges_around, edges_for
 

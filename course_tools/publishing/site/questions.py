@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from course_checker.course import Course
 from course_checker.diagnostic import is_closing, solution_to
 from course_checker.exercise import Exercise
-from course_checker.feedback import as_html, folded
 from course_checker.keys import exercises_of
+from course_checker.verdict_display import as_html, folded
 from course_tools.material.run_store import RunStore
 from course_tools.publishing.site.answers import Form, ReplyTable, form_for, table_for
 

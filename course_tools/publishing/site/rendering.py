@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from course_checker.assignments.handout import EXAMPLE_ID, case_of
 from course_checker.course import Course, Lesson
 from course_checker.diagnostic import is_closing
-from course_checker.feedback import HEADINGS, as_html
 from course_checker.pages import templates
+from course_checker.verdict_display import HEADINGS, as_html
 from course_drawing import page
 from course_tools.publishing.browser import Practice
 from course_tools.publishing.site import addresses, blocks, markup

@@ -1,4 +1,7 @@
-"""Verdicts and hints as a learner sees them: HTML for a notebook, and the same in plain text."""
+"""Verdicts and hints as a learner sees them: HTML for a notebook, and the same in plain text.
+
+The headings are here. The sentence under one comes from the key, or from its kind of exercise.
+"""
 
 import re
 from collections.abc import Sequence
