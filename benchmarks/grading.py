@@ -129,6 +129,12 @@ def whole_class(folder: Path, students: int) -> int:
     return int(bool(wrong or left or grader.returncode))
 
 
+def require_full_marks(out: Path, students: int) -> None:
+    rows = csv.DictReader((out / "grades.csv").read_text(encoding="utf-8").splitlines())
+    if [row["points"] for row in rows] != ["20"] * students:
+        raise SystemExit(f"Not every copy of the solution earned full marks in {out.name}.")
+
+
 def speed(folder: Path, students: int, against: str | None) -> int:
     """Whole commands, start-up included, on copies of the solution. The median of three rounds."""
     with suppress(AttributeError):  # macOS cannot pin a process to a core
@@ -140,9 +146,12 @@ def speed(folder: Path, students: int, against: str | None) -> int:
     files = [
         folder / "submitted" / f"s{n}" / NOTEBOOK / f"{NOTEBOOK}.ipynb" for n in range(students)
     ]
-    for file in files:
+    for n, file in enumerate(files):
+        notebook = source_notebook(installed(), NOTEBOOK)
+        last = [cell for cell in notebook.cells if cell.cell_type == "code"][-1]
+        last.source += f"\n# copy {n}"  # `grade` runs identical files only once
         file.parent.mkdir(parents=True)
-        file.write_text(json.dumps(source_notebook(installed(), NOTEBOOK)), encoding="utf-8")
+        file.write_text(json.dumps(notebook), encoding="utf-8")
     grade = [*GRADE, "submitted", "--jobs", "1", "--out"]
     times: dict[str, list[float]] = {}
     for turn in range(3):
@@ -158,6 +167,9 @@ def speed(folder: Path, students: int, against: str | None) -> int:
             started = time.perf_counter()
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
             times.setdefault(name, []).append((time.perf_counter() - started) / students)
+    for turn in range(3):
+        for out in (f"isolated{turn}", f"bare{turn}"):
+            require_full_marks(folder / out, students)
     each = {name: statistics.median(seconds) for name, seconds in times.items()}
     print(f"\n{students} submissions, one at a time on one core:")
     for name, seconds in each.items():

@@ -99,7 +99,10 @@ class _Jobs:
     def __init__(self) -> None:
         # With no format, a figure is closed at the end of its cell, as usual, but never drawn.
         config = Config(HistoryManager={"enabled": False}, InlineBackend={"figure_formats": set()})
+        # ipykernel does without a debugger that it cannot import. Loading one is a fifth of a run.
+        sys.modules["debugpy"] = None  # type: ignore[assignment]
         self.kernel = InProcessKernel(config=config)
+        del sys.modules["debugpy"]
         self.shell: Any = self.kernel.shell
         self.loop = asyncio.new_event_loop()
         self.line = _Line()  # last, so that the grader hears of any error up to here
