@@ -6,6 +6,7 @@ It has no key and no course: what a notebook may know of its case, it asks the g
 import asyncio
 import builtins
 import errno
+import gc
 import getpass
 import io
 import json
@@ -269,6 +270,8 @@ def _confine(isolated: bool) -> None:
 
 def serve() -> NoReturn:
     jobs = _Jobs()
+    gc.freeze()  # all this stays to the end, so it was loaded with the collector off
+    gc.enable()
     try:
         request = pickle.load(jobs.line.requests)
         while True:

@@ -171,7 +171,7 @@ def started_kernel(
         sys.executable,
         "-P",
         "-c",
-        "import course_tools.grading.running.in_kernel as k; k.serve()",
+        "import gc; gc.disable(); import course_tools.grading.running.in_kernel as k; k.serve()",
     ]
     options: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with ExitStack() as stack:

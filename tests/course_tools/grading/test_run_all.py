@@ -34,6 +34,7 @@ MAGICS = [
     "import mine\n%run mine.py\nassert written == mine.written",
     "%%html\n<b>bold</b>",
     "len?",
+    "import gc\nassert gc.isenabled()",
     "from importlib.util import find_spec\nassert find_spec('debugpy')",
     "%autoreload 0\n%config InlineBackend.figure_format = 'retina'",
 ]
