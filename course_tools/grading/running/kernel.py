@@ -98,8 +98,8 @@ class Kernel:
                     compileall.compile_file(path, quiet=2)
 
     def end(self) -> None:
+        self.meter.find_family()  # first, since an orphan is nobody's to find
         self._outbox.put(None)
-        self.meter.find_family()
         for member in self.meter.family.keys() - {self.meter.leader}:
             with suppress(psutil.Error):
                 member.kill()

@@ -4,6 +4,7 @@ import re
 import shutil
 import socket
 import sys
+import time
 from dataclasses import replace
 
 import psutil
@@ -101,17 +102,22 @@ def test_a_kernel_has_a_bare_folder_and_environment_and_leaves_nothing(
 ):
     monkeypatch.setenv("INSTRUCTORS_OWN", "1")
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    seen, end = set(), kernel.Kernel.end
+    seen, end, find_family = set(), kernel.Kernel.end, limits.Meter.find_family
+
+    def find_slowly(self):
+        time.sleep(0.3)  # as on a busy machine
+        find_family(self)
 
     def note_and_end(self):
         seen.update(psutil.Process(self.child.pid).children(recursive=True))
+        monkeypatch.setattr(limits.Meter, "find_family", find_slowly)
         end(self)
 
     monkeypatch.setattr(kernel.Kernel, "end", note_and_end)
     result = marks(
         "import os; assert os.listdir() == [] and 'INSTRUCTORS_OWN' not in os.environ",
         "import subprocess\n"
-        "for new in (False, True): subprocess.Popen(['sleep', '90'], start_new_session=new)",
+        "for new in (False, True): subprocess.Popen(['sleep', '612'], start_new_session=new)",
         isolated=isolated,
     )
     assert not errors(result) and len(seen) >= 2
