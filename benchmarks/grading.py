@@ -13,7 +13,6 @@ import argparse
 import csv
 import json
 import random
-import statistics
 import subprocess
 import sys
 import time
@@ -29,6 +28,7 @@ from course_checker.course import installed
 from course_tools.publishing.nbgrader_course import lay_out, source_notebook
 
 NOTEBOOK = "assignment_1"
+ROUNDS = 5
 GRADE = [sys.executable, "-c", "import sys, course_tools.cli as c; sys.exit(c.main())", "grade"]
 ISOLATED, BARE = "grade, isolated", "grade, not isolated"
 OTHER = "the other installation"
@@ -136,7 +136,7 @@ def require_full_marks(out: Path, students: int) -> None:
 
 
 def speed(folder: Path, students: int, against: str | None) -> int:
-    """Whole commands, start-up included, on copies of the solution. The median of three rounds."""
+    """Whole commands, start-up included, on copies of the solution. The best round counts."""
     with suppress(AttributeError):  # macOS cannot pin a process to a core
         psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:1])
     lay_out(installed(), folder)
@@ -154,7 +154,7 @@ def speed(folder: Path, students: int, against: str | None) -> int:
         file.write_text(json.dumps(notebook), encoding="utf-8")
     grade = [*GRADE, "submitted", "--jobs", "1", "--out"]
     times: dict[str, list[float]] = {}
-    for turn in range(3):
+    for turn in range(ROUNDS):
         commands = {
             ISOLATED: [*grade, f"isolated{turn}", "--require-isolation"],
             BARE: [*grade, f"bare{turn}", "--no-isolation"],
@@ -167,10 +167,9 @@ def speed(folder: Path, students: int, against: str | None) -> int:
             started = time.perf_counter()
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
             times.setdefault(name, []).append((time.perf_counter() - started) / students)
-    for turn in range(3):
         for out in (f"isolated{turn}", f"bare{turn}"):
             require_full_marks(folder / out, students)
-    each = {name: statistics.median(seconds) for name, seconds in times.items()}
+    each = {name: min(seconds) for name, seconds in times.items()}
     print(f"\n{students} submissions, one at a time on one core:")
     for name, seconds in each.items():
         print(f"{name:22} {seconds:5.2f} s each  {seconds / each['bare nbclient']:.2f}x nbclient")
