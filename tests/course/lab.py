@@ -98,3 +98,12 @@ def python(tab, expression):
     result = tab.evaluate(EVALUATE, expression)
     assert result["status"] == "ok", result
     return result["data"]["text/plain"]
+
+
+def wait_until(tab, condition):
+    """The browser holds back its last move until Python has taken the one before."""
+    for _ in range(300):
+        if python(tab, f"bool({condition})") == "True":
+            return
+        tab.wait_for_timeout(100)
+    raise AssertionError(f"In the kernel, this never came true: {condition}")

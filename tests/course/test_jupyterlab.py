@@ -61,9 +61,7 @@ def check_that_each_slider_reaches_python_and_back(tab, stem):
                 slider.press(key)
             expect(slider).to_have_value(str(goal))
             assert view.locator(".cl-panels").inner_html() != drawn
-            for _ in range(100):  # the browser sends its last move once Python has taken the first
-                if lab.python(tab, f"{explorer}.position[{name!r}]") == str(goal):
-                    break
+            lab.wait_until(tab, f"{explorer}.position[{name!r}] == {goal}")
             assert lab.python(tab, explorer).endswith(readout.inner_text())
 
             lab.python(tab, f"setattr({explorer}, {name!r}, {value})")
@@ -85,6 +83,7 @@ def test_the_page_shows_the_right_counts_even_between_stops(tab):
     for key in ["ArrowRight", "ArrowUp", "ArrowUp", "ArrowRight"]:
         tab.locator(".cl-slider input").press(key)
     expect(cells).to_have_text(["3", "2", "1", "4"])
+    lab.wait_until(tab, f"{EXPLORERS}[0].threshold == 59")
     lab.python(tab, f"setattr({EXPLORERS}[0], 'threshold', 57.5)")
     expect(tab.locator(".cl-value")).to_have_text("57.5")
     expect(cells).to_have_text(["4", "1", "1", "4"])
@@ -182,9 +181,7 @@ def test_a_threshold_chosen_by_hand_is_in_the_record_after_a_new_kernel(tab):
     lab.run(tab, "notebooks/your_own_data.ipynb")
     view = tab.locator("[data-linked] > .cl-view")
     view.locator("input[type=range]").press("End")
-    for _ in range(100):  # the move may still be on its way to Python
-        if lab.python(tab, "explorer.threshold") == "inf":
-            break
+    lab.wait_until(tab, "explorer.threshold == float('inf')")
     lab.save(tab)
     lab.run(tab, "notebooks/your_own_data.ipynb")
     assert lab.python(tab, "record.threshold") == "inf" != lab.python(tab, "start")
