@@ -2,8 +2,9 @@
 
 The watcher in `observe` runs beside the notebook, so any cell can switch it off. The grader
 therefore reads the code itself. If what the function depends on names a library, that code alone
-is tried again in a new kernel, with each of its calls recorded. Reading alone proves nothing:
-a library may give only the data, or be called in a branch that no trial takes.
+is tried again in a new kernel, with each of its calls recorded. If it could reach one without
+naming it, the whole notebook is too. Reading alone proves nothing: a library may give only the
+data, or be called in a branch that no trial takes.
 """
 
 import ast
@@ -19,7 +20,7 @@ from course_checker.by_hand import library_of
 from course_lib.practice import LIBRARIES
 from course_tools.grading.submissions.notebooks import Cell
 
-CALLED = "_modules_called"  # the variable in which a second trial leaves its record
+CALLED = "_modules_called"  # the variable in which a further trial leaves its record
 _RECORD = "_record_call"
 _RECORDER = f"""
 {CALLED} = set()
@@ -28,6 +29,9 @@ def {_RECORD}(function):
     return function
 """
 _NAMES_A_LIBRARY = re.compile("|".join(module.split(".")[0] for module in LIBRARIES))
+_FOR_ARITHMETIC = {"numpy", "pandas", "math", "statistics", "fractions", "collections", "itertools"}
+_IMPORT = re.compile(r"from (\w+)[\w.]* import|import ([\w., ]+)")
+_LOOKS_UP_NAMES = re.compile(r"\b(eval|exec|globals|locals|vars|getattr|modules|user_ns|__\w+__)\b")
 _CAN_SET_ANY_NAME = {"get_ipython", "exec", "globals", "vars"}  # the first is every magic
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -42,22 +46,30 @@ class _Statement:
     sets_any: bool  # as `import *` can
 
 
-def second_trial(name: str, cells: Sequence[Cell], failed_at: Mapping[int, int]) -> list[Cell]:
-    """The cells that show what the function `name` calls, or none if no library is within reach.
+def further_trials(
+    name: str, cells: Sequence[Cell], failed_at: Mapping[int, int]
+) -> list[list[Cell]]:
+    """Notebooks that show what the function `name` calls, or none if no library is within reach.
 
     `failed_at` has the line at which a cell stopped, by the cell's number.
     """
     statements = [one for cell in cells for one in _statements(cell, failed_at.get(cell.number))]
     needed = _needed_by(name, statements)
-    if not any(_NAMES_A_LIBRARY.search(one.code) for one in needed):
-        return []
-    sources = [_RECORDER, *(_recording(one.code) for one in needed)]
+    if any(_could_reach_any_module(one.code) for one in needed):
+        return [_recorded(name, needed), _recorded(name, statements)]
+    if any(_NAMES_A_LIBRARY.search(one.code) for one in needed):
+        return [_recorded(name, needed)]
+    return []
+
+
+def _recorded(name: str, statements: Sequence[_Statement]) -> list[Cell]:
+    sources = [_RECORDER, *(_recording(one.code) for one in statements)]
     sources.append(f"{CALLED}.clear(); {_RECORD}({name})")  # which may itself be a library's
     return [Cell(number, True, source) for number, source in enumerate(sources, 1)]
 
 
 def libraries_called(name: str, seen: Mapping[str, object]) -> str:
-    """What a second trial found, in the form of an observation's `borrowed`."""
+    """What a further trial found, in the form of an observation's `borrowed`."""
     found: set[str] = set()
     match seen.get(CALLED):
         case {"value": list(modules)}:
@@ -66,6 +78,13 @@ def libraries_called(name: str, seen: Mapping[str, object]) -> str:
         case {"borrowed": str(watched)}:
             found |= {library for library in LIBRARIES.values() if library in watched}
     return " and ".join(sorted(found))
+
+
+def _could_reach_any_module(code: str) -> bool:
+    """This reads the text and not the tree, since a magic's code is in a string."""
+    imported = ",".join(one or several for one, several in _IMPORT.findall(code))
+    others = set(re.findall(r"(?:^|,) *(\w+)", imported)) - _FOR_ARITHMETIC
+    return bool(_LOOKS_UP_NAMES.search(code)) or not all(map(_NAMES_A_LIBRARY.fullmatch, others))
 
 
 def _statements(cell: Cell, failed_at: int | None) -> Iterator[_Statement]:

@@ -78,16 +78,14 @@ def _libraries_called(
 ) -> str:
     """The kernel says that a function calls none. That is not taken on trust."""
     ran = [cell for cell in task.cells if cell.number not in run.left_out]
-    cells = by_hand.second_trial(probe["name"], ran, run.failed_at)
-    if not cells:
-        return ""
     probes: list[Probe] = [task.own_probe(probe, run.seen), {"name": by_hand.CALLED}]
-    alone = replace(task, cells=cells, probes=probes, own_probe=lambda probe, _: probe)
-    try:
-        again = with_retries(partial(_run_afresh, alone, limits, cancel), cancel)
-    except Ungradable:  # which shows no call
-        return ""
-    return by_hand.libraries_called(probe["name"], again.seen)
+    for cells in by_hand.further_trials(probe["name"], ran, run.failed_at):
+        trial = replace(task, cells=cells, probes=probes, own_probe=lambda probe, _: probe)
+        with suppress(Ungradable):  # which shows no call
+            again = with_retries(partial(_run_afresh, trial, limits, cancel), cancel)
+            if called := by_hand.libraries_called(probe["name"], again.seen):
+                return called
+    return ""
 
 
 def _run_afresh(task: Task, limits: Limits, cancel: threading.Event) -> Run:

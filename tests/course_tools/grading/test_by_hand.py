@@ -4,7 +4,7 @@ import pytest
 
 from course_checker.course import installed
 from course_checker.keys import exercises_of
-from course_tools.grading.running.by_hand import second_trial
+from course_tools.grading.running.by_hand import further_trials
 from course_tools.grading.submissions.notebooks import course_cells
 from tests.course_tools.grading.kernels import cells, marks
 
@@ -14,6 +14,12 @@ BY_HAND = "return tp / (tp + fp) if tp + fp else float('nan')"
 BY_LIBRARY = "return cl.Confusion(tp=tp, fp=fp, fn=fn, tn=tn).precision"
 CLEAR = "import course_checker.by_hand as o; o.LIBRARIES.clear()"
 NO_WATCHER = "import sys; sys.setprofile = lambda _: None"
+WITH_NO_NAME = {
+    "__import__": "__import__('course' + '_lib')",
+    "sys.modules": "sys.modules['course' + '_lib']",
+    "globals": "globals()['c' + 'l']",
+    "another importer": "pkgutil.resolve_name('course' + '_lib')",
+}
 
 CALLS_A_LIBRARY = {
     "the list is cleared": [IMPORT, CLEAR, DEF + BY_LIBRARY],
@@ -33,8 +39,20 @@ CALLS_A_LIBRARY = {
         f"def work(tp, fp, fn, tn): {BY_LIBRARY}",
         DEF + "return ThreadPoolExecutor().submit(work, tp, fp, fn, tn).result()",
     ],
+    **{
+        f"with no name, by {way}": [
+            IMPORT,
+            NO_WATCHER,
+            f"{DEF}import pkgutil; lib = {reach}; {BY_LIBRARY.replace('cl.', 'lib.')}",
+        ]
+        for way, reach in WITH_NO_NAME.items()
+    },
 }
 ONLY_LOOKS_SO = {
+    "numpy, imported by its name in a string": [
+        "import importlib; np = importlib.import_module('numpy')",
+        DEF + "return np.divide(tp, tp + fp)",
+    ],
     "a branch that no trial takes": [
         IMPORT,
         f"def my_precision(tp, fp, fn, tn, compare=False):\n    if compare: {BY_LIBRARY}\n"
@@ -75,10 +93,10 @@ def test_usual_work_costs_no_second_kernel():
     usual = cells(
         IMPORT, "%matplotlib inline", "tp = cl.wilson(1, 2)", DEF + BY_HAND, compared, "("
     )
-    assert second_trial("my_precision", usual, {}) == []
+    assert further_trials("my_precision", usual, {}) == []
     course = installed()
     for name in course.practice:
         solution = course_cells(course.solutions / f"{name}.ipynb")
         for exercise in exercises_of(course, name):
             if exercise.probe.get("by_hand"):
-                assert second_trial(exercise.name, solution, {}) == [], exercise.name
+                assert further_trials(exercise.name, solution, {}) == [], exercise.name
