@@ -218,11 +218,12 @@ def _mark(question: str, typed: str, most: float | None) -> float | None:
 
 
 def _comments(rows: Sequence[Typed]) -> dict[str, str]:
-    comments: dict[str, str] = {}
-    for typed in rows:
-        if typed.comment not in (said := comments.get(typed.question, "")):
-            comments[typed.question] = f"{said}\n{typed.comment}".strip()
-    return comments
+    """By question. A row that is there twice is said once."""
+    commented = grouped([one for one in rows if one.comment], lambda one: one.question)
+    return {
+        question: "\n".join(dict.fromkeys(one.comment for one in its))
+        for question, its in commented.items()
+    }
 
 
 def read_marks(path: Path) -> Sheet | None:

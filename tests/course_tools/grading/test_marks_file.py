@@ -209,3 +209,12 @@ def test_without_a_course_there_are_no_more_columns(term):
 def test_marks_that_were_saved_as_a_workbook_are_pointed_out(again, capsys):
     write(OUT / "marks.xlsx", b"PK")
     assert again() == 0 and "marks.xlsx is not read" in capsys.readouterr().out
+
+
+def test_a_comment_is_kept_though_an_earlier_one_holds_its_words(again):
+    first, second = "Not right for the old price.", "right"
+    comments = [row("a", "total_bill", comment=text) for text in (first, second, first)]
+    save([*rows(), *comments, row("a", "written answer", "3")])
+    assert again() == 0
+    said = text_of(OUT / "feedback" / "a_411.html")
+    assert f"{first} {second}" in said and said.count(first) == 1
