@@ -22,8 +22,8 @@ from course_checker.course import Course
 from course_checker.keys import exercises_of
 from course_checker.settings import CourseError, did_you_mean
 from course_lib.practice import Choice
+from course_tools.material.quiz_editions import WHY
 
-WHY = "**Why.**"
 REGION = re.compile(r"^( *)### BEGIN SOLUTION *\n(.*?)^ *### END SOLUTION *$", re.M | re.S)
 LIKE_A_MARKER = re.compile(r"^\s*#+.*\b(beg\w*|end|start)\W*sol|^\s*#{2,}.*\bsol\w*n", re.I | re.M)
 ECHO = re.compile(r"(?<=### END SOLUTION)\s*\n\w+\s*\Z")
