@@ -1,6 +1,6 @@
 """The metrics of the course, written to be read. They need only numpy.
 
-binary.py          the confusion matrix, precision, recall, F1 and cost (lessons 01 to 05)
+binary.py          the confusion matrix, precision, recall, F1, F-beta and cost (lessons 01 to 05)
 thresholds.py      the curves, and the best threshold (lessons 03 to 06)
 areas.py           ROC AUC and average precision (lesson 06)
 multiclass.py      macro, weighted and micro averages (lesson 07)

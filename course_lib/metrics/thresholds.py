@@ -137,7 +137,7 @@ class Sweep(ShownAsTables):
         return self._maximise(minus_the_bill, *prices)
 
     def best_fbeta(self, beta: float = 1) -> float:
-        """The threshold with the highest F-beta. The highest threshold wins a tie."""
+        """Where `Confusion.fbeta` peaks, found in exact fractions. The highest wins a tie."""
 
         def fbeta(tp: Any, fp: Any, fn: Any, weight: Any) -> Any:
             return (1 + weight) * tp / ((1 + weight) * tp + weight * fn + fp)
